@@ -4,6 +4,7 @@ import com.hazelcast.function.FunctionEx;
 import com.hazelcast.jet.datamodel.Tuple2;
 import com.hazelcast.jet.pipeline.StreamStage;
 import com.hazelcast.map.IMap;
+import io.jetcdc.internal.options.Require;
 import io.jetcdc.internal.transform.DetailsSink;
 import io.jetcdc.internal.transform.RequestJoiner;
 import io.jetcdc.internal.transform.TransactionGrouper;
@@ -31,7 +32,7 @@ public final class CdcTransforms {
      * @param maxRecords the largest transaction to hold in memory; a larger one fails the job
      */
     public static FunctionEx<StreamStage<ChangeRecord>, StreamStage<List<ChangeRecord>>> transactions(int maxRecords) {
-        CdcSourceBuilder.requireRange("The most records of a transaction", maxRecords, 1, Integer.MAX_VALUE);
+        Require.range("The most records of a transaction", maxRecords, 1, Integer.MAX_VALUE);
         return changes -> changes.groupingKey(ChangeRecord::sequenceSource)
                 .customTransform("transactions", () -> new TransactionGrouper(maxRecords));
     }
@@ -80,7 +81,6 @@ public final class CdcTransforms {
     }
 
     private static long millis(Duration limit) {
-        return CdcSourceBuilder.requireRange(
-                "The time limit in milliseconds", limit.toMillis(), 1, LONGEST_WAIT.toMillis());
+        return Require.range("The time limit in milliseconds", limit.toMillis(), 1, LONGEST_WAIT.toMillis());
     }
 }

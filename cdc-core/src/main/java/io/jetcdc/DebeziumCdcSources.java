@@ -4,6 +4,7 @@ import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.jet.retry.RetryStrategy;
 import io.jetcdc.internal.debezium.DebeziumCapture;
 import io.jetcdc.internal.debezium.DebeziumSettings;
+import io.jetcdc.internal.options.Require;
 import io.jetcdc.internal.source.CdcSources;
 import io.jetcdc.internal.spi.Capture;
 import java.util.HashMap;
@@ -55,15 +56,14 @@ public final class DebeziumCdcSources {
         private @Nullable RetryStrategy reconnect;
 
         private Builder(String name, String connectorClass, Function<DebeziumSettings, Capture<T>> capture) {
-            this.name = CdcSourceBuilder.requireText("The source's name", name);
-            this.connectorClass = CdcSourceBuilder.requireText("The connector's class", connectorClass);
+            this.name = Require.text("The source's name", name);
+            this.connectorClass = Require.text("The connector's class", connectorClass);
             this.capture = capture;
         }
 
         /** Sets one of the connector's properties. */
         public Builder<T> setProperty(String key, String value) {
-            properties.put(
-                    CdcSourceBuilder.requireText("A property's key", key), Objects.requireNonNull(value, "value"));
+            properties.put(Require.text("A property's key", key), Objects.requireNonNull(value, "value"));
             return this;
         }
 

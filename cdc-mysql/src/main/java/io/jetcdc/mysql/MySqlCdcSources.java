@@ -1,12 +1,18 @@
 package io.jetcdc.mysql;
 
+import static io.jetcdc.internal.properties.CustomProperties.parseBoolean;
+import static io.jetcdc.internal.properties.CustomProperties.parseInt;
+
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Engine;
 import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.options.Require;
+import io.jetcdc.internal.options.SourceOptions;
+import io.jetcdc.internal.options.SqlOptions;
+import io.jetcdc.internal.properties.CustomProperties;
 import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.mysql.internal.DebeziumEngine;
 import io.jetcdc.mysql.internal.MySqlDialect;
@@ -16,15 +22,15 @@ import io.jetcdc.mysql.internal.schema.MappingTable;
 import io.jetcdc.mysql.internal.wire.Tls;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Sources of the changes in a MySQL or MariaDB database. */
 public final class MySqlCdcSources {
+    private static final int DEFAULT_PORT = 3306;
+
     private MySqlCdcSources() {}
 
     /**
@@ -33,7 +39,7 @@ public final class MySqlCdcSources {
      * @param name names the source in the job's graph, logs and metrics
      */
     public static Builder mysql(String name) {
-        return new Builder(name);
+        return new Builder(new SqlOptions(new SourceOptions(name, "database"), DEFAULT_PORT));
     }
 
     /** The settings of a MySQL or MariaDB source. The address, the user and the password are required. */
@@ -42,8 +48,7 @@ public final class MySqlCdcSources {
         private static final Map<String, String> MARIADB_SSL_MODES =
                 Map.of("disable", "disabled", "trust", "required", "verify_full", "verify_identity");
 
-        private List<Pattern> includedDatabases = List.of();
-        private List<Pattern> excludedDatabases = List.of();
+        private final SqlOptions options;
         private @Nullable String clusterName;
         private @Nullable Long serverId;
         private Tls.Mode sslMode = Tls.Mode.PREFERRED;
@@ -54,13 +59,14 @@ public final class MySqlCdcSources {
         private boolean keyRetrieval = true;
         private @Nullable MappingTable mapping;
 
-        private Builder(String name) {
-            super(name, 3306);
+        private Builder(SqlOptions options) {
+            super(options);
+            this.options = options;
         }
 
         /** Sets Debezium's logical name for the server. Optional, and without effect on the direct engine. */
         public Builder setClusterName(String name) {
-            clusterName = requireText("The cluster name", name);
+            clusterName = Require.text("The cluster name", name);
             return this;
         }
 
@@ -71,13 +77,13 @@ public final class MySqlCdcSources {
 
         /** Captures only the databases that match. The server's own databases are never captured. */
         public Builder setDatabaseIncludeList(String... patterns) {
-            includedDatabases = NameFilter.compile("The database include list", patterns);
+            options.source.schemas.include(patterns);
             return this;
         }
 
         /** Captures all databases but those that match. */
         public Builder setDatabaseExcludeList(String... patterns) {
-            excludedDatabases = NameFilter.compile("The database exclude list", patterns);
+            options.source.schemas.exclude(patterns);
             return this;
         }
 
@@ -97,7 +103,7 @@ public final class MySqlCdcSources {
          */
         public Builder setSslMode(String mode) {
             String given =
-                    requireText("The SSL mode", mode).strip().replace('-', '_').toLowerCase(Locale.ROOT);
+                    Require.text("The SSL mode", mode).strip().replace('-', '_').toLowerCase(Locale.ROOT);
             String name = MARIADB_SSL_MODES.getOrDefault(given, given);
             sslMode = Arrays.stream(Tls.Mode.values())
                     .filter(known -> known.name().equalsIgnoreCase(name))
@@ -109,7 +115,7 @@ public final class MySqlCdcSources {
 
         /** Sets the PKCS12 or JKS file, on each member, with the client's certificate and key. */
         public Builder setSslKeystoreFile(String file) {
-            keyStore = requireText("The key store's file", file);
+            keyStore = Require.text("The key store's file", file);
             return this;
         }
 
@@ -121,7 +127,7 @@ public final class MySqlCdcSources {
 
         /** Sets the PKCS12 or JKS file, on each member, with the trusted authorities. The default is the JVM's. */
         public Builder setSslTruststoreFile(String file) {
-            trustStore = requireText("The trust store's file", file);
+            trustStore = Require.text("The trust store's file", file);
             return this;
         }
 
@@ -141,7 +147,7 @@ public final class MySqlCdcSources {
          * @param threadIdColumn the column that holds {@code CONNECTION_ID()}
          */
         public Builder setRequestMappingTable(String table, String threadIdColumn, String requestIdColumn) {
-            String[] names = requireText("The request mapping table", table).split("\\.", 2);
+            String[] names = Require.text("The request mapping table", table).split("\\.", 2);
             if (names.length < 2 || names[0].isEmpty() || names[1].isEmpty()) {
                 throw new IllegalArgumentException(
                         "The request mapping table must be given as database.table, not '" + table + "'");
@@ -149,19 +155,19 @@ public final class MySqlCdcSources {
             mapping = new MappingTable(
                     names[0],
                     names[1],
-                    requireText("The thread id's column", threadIdColumn),
-                    requireText("The request id's column", requestIdColumn));
+                    Require.text("The thread id's column", threadIdColumn),
+                    Require.text("The request id's column", requestIdColumn));
             return this;
         }
 
         @Override
         public StreamSource<ChangeRecord> build() {
-            applyCustomProperties();
-            SqlSettings sql = sqlSettings(NameFilter.of("database", includedDatabases, excludedDatabases));
+            CustomProperties.apply(this, options, this::applyProperty);
+            SqlSettings sql = options.settings();
             MySqlSettings settings = new MySqlSettings(sql, tls(), serverId, mapping);
-            if (engine() == Engine.DEBEZIUM) {
+            if (options.engine == Engine.DEBEZIUM) {
                 return CdcSources.of(
-                        sql.source().name(), DebeziumEngine.capture(settings, clusterName, customProperties()));
+                        sql.source().name(), DebeziumEngine.capture(settings, clusterName, options.customProperties));
             }
             if (sql.startPosition() != null) {
                 StartPosition.parse(sql.startPosition());
@@ -178,12 +184,11 @@ public final class MySqlCdcSources {
         }
 
         private Builder serverId(long id) {
-            serverId = requireRange("The database client id", id, 1, MAX_SERVER_ID);
+            serverId = Require.range("The database client id", id, 1, MAX_SERVER_ID);
             return this;
         }
 
-        @Override
-        protected boolean applyProperty(String key, String value) {
+        private boolean applyProperty(String key, String value) {
             switch (key) {
                 case "database.include.list", "database.whitelist" -> setDatabaseIncludeList(value);
                 case "database.exclude.list", "database.blacklist" -> setDatabaseExcludeList(value);
@@ -197,17 +202,16 @@ public final class MySqlCdcSources {
                 case "database.ssl.truststore.password" -> setSslTruststorePassword(value);
                 case "connect.timeout.ms" -> setConnectionTimeout(Duration.ofMillis(parseInt(key, value)));
                 default -> {
-                    return key.startsWith("database.") || key.startsWith("driver.")
-                            ? applyDriverProperty(key, value)
-                            : super.applyProperty(key, value);
+                    String driverKey = CustomProperties.driverKey(key);
+                    return driverKey != null && applyDriverProperty(driverKey, key, value);
                 }
             }
             return true;
         }
 
         /** The direct engine has its own client, which honours these of Connector/J's properties. */
-        private boolean applyDriverProperty(String key, String value) {
-            switch (key.substring(key.indexOf('.') + 1)) {
+        private boolean applyDriverProperty(String driverKey, String key, String value) {
+            switch (driverKey) {
                 case "allowPublicKeyRetrieval" -> keyRetrieval = parseBoolean(key, value);
                 case "sslMode" -> setSslMode(value);
                 case "useSSL" -> {

@@ -1,13 +1,18 @@
 package io.jetcdc.postgres;
 
+import static io.jetcdc.internal.properties.CustomProperties.parseBoolean;
+
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Engine;
 import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.StartMode;
 import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.options.Require;
+import io.jetcdc.internal.options.SourceOptions;
+import io.jetcdc.internal.options.SqlOptions;
+import io.jetcdc.internal.properties.CustomProperties;
 import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.postgres.internal.DebeziumEngine;
 import io.jetcdc.postgres.internal.PostgresDialect;
@@ -19,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +33,13 @@ import org.jspecify.annotations.Nullable;
  * it exists, also when no job reads it: {@link #dropServerObjects} removes both.
  */
 public final class PostgresCdcSources {
+    private static final int DEFAULT_PORT = 5432;
+
     private PostgresCdcSources() {}
 
     /** Starts a source. Its name, with the database's, also names its slot and its publication. */
     public static Builder postgres(String name) {
-        return new Builder(name);
+        return new Builder(new SqlOptions(new SourceOptions(name, "schema"), DEFAULT_PORT));
     }
 
     /**
@@ -60,15 +66,13 @@ public final class PostgresCdcSources {
 
     /** The settings of a PostgreSQL source. The address, the user, the password and the database are required. */
     public static final class Builder extends SqlSourceBuilder<Builder> {
-        private static final int DEFAULT_PORT = 5432;
         private static final String PLUG_IN = "pgoutput";
         private static final List<String> SSL_MODES =
                 List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
 
+        private final SqlOptions options;
         private final Map<String, String> tls = new HashMap<>();
         private @Nullable String database;
-        private List<Pattern> includedSchemas = List.of();
-        private List<Pattern> excludedSchemas = List.of();
         private @Nullable String slot;
         private @Nullable String publication;
         private @Nullable Boolean failover;
@@ -79,25 +83,26 @@ public final class PostgresCdcSources {
         private boolean alwaysSnapshot;
         private @Nullable Class<?> snapshotter;
 
-        private Builder(String name) {
-            super(name, DEFAULT_PORT);
+        private Builder(SqlOptions options) {
+            super(options);
+            this.options = options;
         }
 
         /** Sets the database to capture. Required. */
         public Builder setDatabaseName(String name) {
-            database = requireText("The database name", name);
+            database = Require.text("The database name", name);
             return this;
         }
 
         /** Captures only the schemas that match. */
         public Builder setSchemaIncludeList(String... patterns) {
-            includedSchemas = NameFilter.compile("The schema include list", patterns);
+            options.source.schemas.include(patterns);
             return this;
         }
 
         /** Captures all schemas but those that match, and the system's. */
         public Builder setSchemaExcludeList(String... patterns) {
-            excludedSchemas = NameFilter.compile("The schema exclude list", patterns);
+            options.source.schemas.exclude(patterns);
             return this;
         }
 
@@ -130,7 +135,7 @@ public final class PostgresCdcSources {
 
         /** Sets the slot's plug-in. The default, and the only one of the direct engine, is {@code pgoutput}. */
         public Builder setLogicalDecodingPlugIn(String plugIn) {
-            this.plugIn = requireText("The plug-in", plugIn);
+            this.plugIn = Require.text("The plug-in", plugIn);
             return this;
         }
 
@@ -166,7 +171,7 @@ public final class PostgresCdcSources {
 
         /** Sets the least time in milliseconds between two advances of the slot. By default it follows each checkpoint. */
         public Builder setCommitPeriod(long milliseconds) {
-            commitPeriod = requireRange("The commit period", milliseconds, 0, Integer.MAX_VALUE);
+            commitPeriod = Require.range("The commit period", milliseconds, 0, Integer.MAX_VALUE);
             return this;
         }
 
@@ -180,12 +185,12 @@ public final class PostgresCdcSources {
 
         /** Sets the path, on every member, of the client's certificate. */
         public Builder setSslCertificateFile(String file) {
-            return tls("sslcert", requireText("The certificate file", file));
+            return tls("sslcert", Require.text("The certificate file", file));
         }
 
         /** Sets the path, on every member, of the client's key: PKCS#8 as DER or PEM, or a PKCS#12 store. */
         public Builder setSslKeyFile(String file) {
-            return tls("sslkey", requireText("The key file", file));
+            return tls("sslkey", Require.text("The key file", file));
         }
 
         /** Sets the password of the client's key. */
@@ -195,15 +200,18 @@ public final class PostgresCdcSources {
 
         /** Sets the path, on every member, of the certificates that the server's is checked against. */
         public Builder setSslRootCertificateFile(String file) {
-            return tls("sslrootcert", requireText("The root certificate file", file));
+            return tls("sslrootcert", Require.text("The root certificate file", file));
         }
 
         @Override
         public StreamSource<ChangeRecord> build() {
-            applyCustomProperties();
-            SqlSettings sql = sqlSettings(NameFilter.of("schema", includedSchemas, excludedSchemas));
+            CustomProperties.apply(this, options, this::applyProperty);
+            SqlSettings sql = options.settings();
             if (database == null) {
                 throw new IllegalStateException("The source is missing required settings. Call: setDatabaseName");
+            }
+            if (sql.statements()) {
+                throw new IllegalStateException("PostgreSQL does not log statements: remove setIncludeStatements");
             }
             String name = Names.defaultFor(sql.source().name(), database);
             PostgresSettings settings = new PostgresSettings(
@@ -216,16 +224,16 @@ public final class PostgresCdcSources {
                     failover,
                     commitPeriod,
                     Names.newApplicationName());
-            if (engine() == Engine.DEBEZIUM) {
+            if (options.engine == Engine.DEBEZIUM) {
                 var extras = new DebeziumEngine.Extras(plugIn, dropOnStop, alwaysSnapshot, snapshotter);
-                return CdcSources.of(sql.source().name(), DebeziumEngine.capture(settings, extras, customProperties()));
+                return CdcSources.of(
+                        sql.source().name(), DebeziumEngine.capture(settings, extras, options.customProperties));
             }
             checkDirect(sql);
             return CdcSources.of(sql.source().name(), new SqlCapture<>(sql, PostgresDialect.of(settings)));
         }
 
-        @Override
-        protected boolean applyProperty(String key, String value) {
+        private boolean applyProperty(String key, String value) {
             switch (key) {
                 case "database.dbname" -> setDatabaseName(value);
                 case "database.sslmode" -> setSslMode(value);
@@ -244,7 +252,11 @@ public final class PostgresCdcSources {
                     return parseBoolean(key, value);
                 }
                 default -> {
-                    return super.applyProperty(key, value);
+                    String driverKey = CustomProperties.driverKey(key);
+                    if (driverKey == null) {
+                        return false;
+                    }
+                    options.driverProperties.put(driverKey, value);
                 }
             }
             return true;
@@ -263,9 +275,6 @@ public final class PostgresCdcSources {
                     dropOnStop,
                     "setReplicationSlotDropOnStop(true), which would lose changes at every restart",
                     "Call PostgresCdcSources.dropServerObjects when the job has ended");
-            if (sql.statements()) {
-                throw new IllegalStateException("PostgreSQL does not log statements: remove setIncludeStatements");
-            }
             if (sql.startPosition() != null) {
                 Lsn.parse(sql.startPosition());
             }

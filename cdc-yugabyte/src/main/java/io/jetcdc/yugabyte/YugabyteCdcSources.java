@@ -4,8 +4,9 @@ import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.CdcSourceBuilder;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.options.Require;
+import io.jetcdc.internal.options.SourceOptions;
 import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SourceSettings;
 import io.jetcdc.yugabyte.internal.Settings;
 import io.jetcdc.yugabyte.internal.YugabyteCapture;
@@ -14,7 +15,6 @@ import io.jetcdc.yugabyte.internal.rpc.Network;
 import io.jetcdc.yugabyte.internal.rpc.Tls;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,7 @@ public final class YugabyteCdcSources {
 
     /** Starts building a source with the given name. */
     public static Builder yugabyte(String name) {
-        return new Builder(name);
+        return new Builder(new SourceOptions(name, "schema"));
     }
 
     /** Returns the ids of all streams of a source's database, whoever created them. */
@@ -64,10 +64,9 @@ public final class YugabyteCdcSources {
         private static final int TABLET_SERVER_PORT = 9100;
         private static final long HOUR_MILLIS = 3_600_000;
 
+        private final SourceOptions options;
         private List<Endpoint> masters = List.of();
         private List<Endpoint> tabletServers = List.of();
-        private List<Pattern> includedSchemas = List.of();
-        private List<Pattern> excludedSchemas = List.of();
         private @Nullable String database;
         private @Nullable String streamId;
         private @Nullable String rootCertificateFile;
@@ -81,8 +80,9 @@ public final class YugabyteCdcSources {
         private Duration pollInterval = Duration.ofMillis(100);
         private int readers = 2;
 
-        private Builder(String name) {
-            super(name);
+        private Builder(SourceOptions options) {
+            super(options);
+            this.options = options;
         }
 
         /** Sets all masters, as {@code host} or {@code host:port}, singly or with commas. The default port is 7100. */
@@ -102,19 +102,19 @@ public final class YugabyteCdcSources {
 
         /** Sets the YSQL database. */
         public Builder setDatabaseName(String name) {
-            database = requireText("The database's name", name);
+            database = Require.text("The database's name", name);
             return this;
         }
 
         /** Captures only the schemas that match. */
         public Builder setSchemaIncludeList(String... patterns) {
-            includedSchemas = NameFilter.compile("The schema include list", patterns);
+            options.schemas.include(patterns);
             return this;
         }
 
         /** Captures all schemas but those that match. */
         public Builder setSchemaExcludeList(String... patterns) {
-            excludedSchemas = NameFilter.compile("The schema exclude list", patterns);
+            options.schemas.exclude(patterns);
             return this;
         }
 
@@ -160,19 +160,19 @@ public final class YugabyteCdcSources {
 
         /** Switches TLS on, trusting the PEM file at this path on each member: the cluster's node-to-node CA. */
         public Builder setSslRootCertificateFile(String file) {
-            rootCertificateFile = requireText("The root certificate file", file);
+            rootCertificateFile = Require.text("The root certificate file", file);
             return this;
         }
 
         /** Sets the PEM file of the client's certificate, for servers that ask for one. */
         public Builder setSslCertificateFile(String file) {
-            certificateFile = requireText("The certificate file", file);
+            certificateFile = Require.text("The certificate file", file);
             return this;
         }
 
         /** Sets the PEM file of the client's key, in unencrypted PKCS#8. */
         public Builder setSslKeyFile(String file) {
-            keyFile = requireText("The key file", file);
+            keyFile = Require.text("The key file", file);
             return this;
         }
 
@@ -184,7 +184,8 @@ public final class YugabyteCdcSources {
 
         /** Sets how long to wait for a connection or an answer before trying again. The default is 60 seconds. */
         public Builder setTimeout(Duration time) {
-            timeout = Duration.ofMillis(requireRange("The timeout in milliseconds", time.toMillis(), 100, HOUR_MILLIS));
+            timeout =
+                    Duration.ofMillis(Require.range("The timeout in milliseconds", time.toMillis(), 100, HOUR_MILLIS));
             return this;
         }
 
@@ -194,13 +195,13 @@ public final class YugabyteCdcSources {
          */
         public Builder setPollInterval(Duration time) {
             pollInterval =
-                    Duration.ofMillis(requireRange("The poll interval in milliseconds", time.toMillis(), 1, 60_000));
+                    Duration.ofMillis(Require.range("The poll interval in milliseconds", time.toMillis(), 1, 60_000));
             return this;
         }
 
         /** Sets how many tablets each member reads at once. The default is 2. */
         public Builder setReadersPerMember(int count) {
-            readers = (int) requireRange("The number of readers", count, 1, 256);
+            readers = (int) Require.range("The number of readers", count, 1, 256);
             return this;
         }
 
@@ -209,9 +210,7 @@ public final class YugabyteCdcSources {
             if (masters.isEmpty() || database == null) {
                 throw new IllegalStateException("A YugabyteDB source needs setMasterAddresses and setDatabaseName");
             }
-            SourceSettings source = sourceSettings(
-                    NameFilter.of("schema", includedSchemas, excludedSchemas),
-                    legacy ? StartMode.STREAM_ONLY : StartMode.SNAPSHOT_THEN_STREAM);
+            SourceSettings source = options.settings(legacy ? StartMode.STREAM_ONLY : StartMode.SNAPSHOT_THEN_STREAM);
             if (legacy && source.startMode() != StartMode.STREAM_ONLY) {
                 throw new IllegalStateException("Legacy streams have no snapshot: use StartMode.STREAM_ONLY");
             }

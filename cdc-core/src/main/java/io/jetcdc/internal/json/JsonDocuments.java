@@ -17,15 +17,17 @@ public final class JsonDocuments {
     /** The deepest nesting that {@link #parse} follows. */
     public static final int MAX_DEPTH = 200;
 
-    // The database has accepted the document, so Jackson's limits of size would only refuse good data.
+    /** The database or the broker has accepted the text, so Jackson's limits of size would only refuse good data. */
+    public static final StreamReadConstraints NO_LIMITS = StreamReadConstraints.builder()
+            .maxNestingDepth(Integer.MAX_VALUE)
+            .maxNumberLength(Integer.MAX_VALUE)
+            .maxStringLength(Integer.MAX_VALUE)
+            .maxNameLength(Integer.MAX_VALUE)
+            .build();
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .build())
+            .streamReadConstraints(NO_LIMITS)
             .build();
 
     private JsonDocuments() {}

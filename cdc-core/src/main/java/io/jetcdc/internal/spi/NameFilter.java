@@ -42,15 +42,6 @@ public record NameFilter(List<Pattern> include, List<Pattern> exclude) implement
         return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     }
 
-    /** Returns the filter of two lists about {@code subject}, such as "table", of which one at most may be set. */
-    public static NameFilter of(String subject, List<Pattern> include, List<Pattern> exclude) {
-        if (!include.isEmpty() && !exclude.isEmpty()) {
-            throw new IllegalStateException(
-                    "Both a " + subject + " include list and a " + subject + " exclude list are set: keep one");
-        }
-        return new NameFilter(include, exclude);
-    }
-
     public boolean keeps(String name) {
         return (include.isEmpty() || matchesAny(include, name)) && !matchesAny(exclude, name);
     }

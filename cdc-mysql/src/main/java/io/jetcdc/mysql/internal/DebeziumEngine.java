@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a MySQL source on Debezium's connector for MySQL or for MariaDB, after the direct engine's start checks. */
@@ -64,10 +63,7 @@ public record DebeziumEngine(MySqlSettings settings) implements Supervisor {
             Finding.enforce(
                     settings.sql().source().name(), new StartChecks(server, settings).run(offset != null), logger);
             Map<String, String> properties = new HashMap<>();
-            Long id = settings.serverId();
-            properties.put(
-                    "database.server.id",
-                    String.valueOf(id != null ? id : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31)));
+            properties.put("database.server.id", String.valueOf(settings.nextServerId()));
             if (server.isMariaDb()) {
                 properties.put(CONNECTOR, MARIADB);
                 properties.put(SSL_MODE, mariaDbSslMode(server));

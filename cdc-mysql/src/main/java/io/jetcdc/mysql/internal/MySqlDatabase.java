@@ -26,7 +26,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -115,9 +114,7 @@ final class MySqlDatabase implements Database<Position> {
 
     @Override
     public LogReader<Position> openLog(Position position) {
-        Long chosen = settings.serverId();
-        long serverId = chosen == null ? ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31) : chosen;
-        reader = new BinlogReader(server, position, serverId, settings.sql());
+        reader = new BinlogReader(server, position, settings.nextServerId(), settings.sql());
         return reader;
     }
 

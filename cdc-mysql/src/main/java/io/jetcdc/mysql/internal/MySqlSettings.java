@@ -4,6 +4,7 @@ import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.mysql.internal.schema.MappingTable;
 import io.jetcdc.mysql.internal.wire.Tls;
 import java.io.Serializable;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +16,10 @@ public record MySqlSettings(
         SqlSettings sql,
         Tls tls,
         @Nullable Long serverId,
-        @Nullable MappingTable mapping) implements Serializable {}
+        @Nullable MappingTable mapping) implements Serializable {
+
+    /** Returns the server id for one connection. A random one lies far above those that people give their servers. */
+    long nextServerId() {
+        return serverId != null ? serverId : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31);
+    }
+}

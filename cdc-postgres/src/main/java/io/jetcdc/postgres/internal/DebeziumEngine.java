@@ -47,9 +47,6 @@ public record DebeziumEngine(PostgresSettings settings, Set<String> chosen) impl
 
     public static Capture<ChangeRecord> capture(PostgresSettings settings, Extras extras, Map<String, String> custom) {
         SqlTranslation.refuse(settings.sql().source().schemaChanges(), "setIncludeSchemaChanges on PostgreSQL");
-        if (settings.sql().statements()) {
-            throw new IllegalStateException("PostgreSQL does not log statements: remove setIncludeStatements");
-        }
         SqlTranslation translation = new SqlTranslation(settings.sql(), "schema")
                 .set("database.dbname", settings.database())
                 .set("plugin.name", extras.plugIn)

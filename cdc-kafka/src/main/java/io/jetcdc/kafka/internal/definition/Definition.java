@@ -1,5 +1,6 @@
 package io.jetcdc.kafka.internal.definition;
 
+import io.jetcdc.internal.options.Require;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.url.ClusterAddress;
 import io.jetcdc.internal.url.SourceUrl;
@@ -161,12 +162,8 @@ public final class Definition {
                             + " of a change log's definition, not version " + number(setting));
                 }
             }
-            case CHECKPOINT_INTERVAL -> {
-                if (number(setting) < MIN_INTERVAL_MILLIS || number(setting) > MAX_INTERVAL_MILLIS) {
-                    throw new IllegalArgumentException(setting.key + " must be from " + MIN_INTERVAL_MILLIS + " to "
-                            + MAX_INTERVAL_MILLIS + ", not " + number(setting));
-                }
-            }
+            case CHECKPOINT_INTERVAL ->
+                Require.range(setting.key, number(setting), MIN_INTERVAL_MILLIS, MAX_INTERVAL_MILLIS);
             case NAME -> SinkSettings.checkName(name());
             case URL -> url();
             case TABLES, COLUMNS -> patterns(setting);

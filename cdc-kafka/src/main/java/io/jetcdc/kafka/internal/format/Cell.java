@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.jetcdc.ParsingException;
+import io.jetcdc.internal.json.JsonDocuments;
 import io.jetcdc.internal.row.Column;
 import io.jetcdc.internal.row.ValueType;
 import java.io.IOException;
@@ -36,15 +36,9 @@ public record Cell(JsonToken token, String text) {
     /** PostgreSQL's arrays have up to 6. */
     private static final int MAX_DIMENSIONS = 16;
 
-    // A message is as large as the broker allows, and documents are skipped without recursion.
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
+    // Documents are skipped without recursion, so their depth needs no limit.
+    private static final JsonFactory FACTORY =
+            JsonFactory.builder().streamReadConstraints(JsonDocuments.NO_LIMITS).build();
 
     /** Reads any JSON value. */
     public static Cell parse(String json) {

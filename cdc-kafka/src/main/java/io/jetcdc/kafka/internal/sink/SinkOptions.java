@@ -1,5 +1,6 @@
 package io.jetcdc.kafka.internal.sink;
 
+import io.jetcdc.internal.options.Require;
 import io.jetcdc.kafka.MessageFormat;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
@@ -41,11 +42,11 @@ public final class SinkOptions {
     }
 
     public void partitions(int count) {
-        partitions = within("The number of partitions", count, MAX_PARTITIONS);
+        partitions = (int) Require.range("The number of partitions", count, 1, MAX_PARTITIONS);
     }
 
     public void replicationFactor(int replicas) {
-        replicationFactor = (short) within("The replication factor", replicas, Short.MAX_VALUE);
+        replicationFactor = (short) Require.range("The replication factor", replicas, 1, Short.MAX_VALUE);
     }
 
     public void topicConfig(String key, String value) {
@@ -109,12 +110,5 @@ public final class SinkOptions {
         } catch (ConfigException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
-    }
-
-    private static int within(String setting, int value, int max) {
-        if (value < 1 || value > max) {
-            throw new IllegalArgumentException(setting + " must be from 1 to " + max + ", not " + value);
-        }
-        return value;
     }
 }

@@ -1,0 +1,70 @@
+package io.jetcdc.internal.options;
+
+import io.jetcdc.Engine;
+import io.jetcdc.StartMode;
+import io.jetcdc.internal.spi.Login;
+import io.jetcdc.internal.spi.SourceSettings;
+import io.jetcdc.internal.spi.SqlSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the builder of a database with one log collects. */
+public final class SqlOptions {
+    public final SourceOptions source;
+    public final Map<String, String> customProperties = new LinkedHashMap<>();
+    public final Map<String, String> driverProperties = new LinkedHashMap<>();
+    public @Nullable String host;
+    public int port;
+    public @Nullable String user;
+    public @Nullable String password;
+    public Duration timeout = Duration.ofSeconds(30);
+    public Engine engine = Engine.DIRECT;
+    public @Nullable String startPosition;
+    public @Nullable Instant startTime;
+    public int snapshotConnections = 4;
+    public int chunkSize = 100_000;
+    public boolean statements;
+    public boolean transactionEnds;
+    public boolean skipUnchanged;
+    public boolean refreshOnLostPosition;
+    public boolean refreshOnReconnect;
+
+    public SqlOptions(SourceOptions source, int defaultPort) {
+        this.source = source;
+        this.port = defaultPort;
+    }
+
+    /** Returns the settings, or throws {@link IllegalStateException}. */
+    public SqlSettings settings() {
+        if (host == null || user == null || password == null) {
+            throw new IllegalStateException("The source is missing required settings. Call:"
+                    + (host == null ? " setDatabaseAddress" : "")
+                    + (user == null ? " setDatabaseUser" : "")
+                    + (password == null ? " setDatabasePassword" : ""));
+        }
+        if (startPosition != null && startTime != null) {
+            throw new IllegalStateException("Both a start position and a start time are set: keep one");
+        }
+        boolean fromThePast = startPosition != null || startTime != null;
+        SourceSettings shared = source.settings(fromThePast ? StartMode.STREAM_ONLY : StartMode.SNAPSHOT_THEN_STREAM);
+        if (fromThePast && shared.startMode() != StartMode.STREAM_ONLY) {
+            throw new IllegalStateException(
+                    "A start position or time excludes a snapshot: remove it, or the start mode " + shared.startMode());
+        }
+        return new SqlSettings(
+                shared,
+                new Login(host, port, user, password, timeout, Map.copyOf(driverProperties)),
+                startPosition,
+                startTime,
+                snapshotConnections,
+                chunkSize,
+                statements,
+                transactionEnds,
+                skipUnchanged,
+                refreshOnLostPosition || refreshOnReconnect,
+                refreshOnReconnect);
+    }
+}
