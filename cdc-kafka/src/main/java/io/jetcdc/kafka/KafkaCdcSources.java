@@ -22,8 +22,8 @@ public final class KafkaCdcSources {
      * {@link MessageFormat}. Topics that appear later are read too. The offsets are kept in the job's snapshots.
      *
      * <p>The records of one key are in order and have a sequence of this source's own. A {@link Operation#TRUNCATE} comes
-     * once, in its place, however many partitions the topic has. The native timestamp is the commit time, which has no
-     * order between partitions.
+     * once, in its place, however many partitions the topic has. The native timestamp is the commit time. The
+     * watermark follows the slowest partition, and stands at the last record's time while nothing is written.
      *
      * @param bootstrapServers {@code host:port}, with commas between brokers
      * @param topics a regular expression for the whole name, such as {@code shop\..*}

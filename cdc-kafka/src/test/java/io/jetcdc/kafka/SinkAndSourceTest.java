@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
+import com.hazelcast.jet.aggregate.AggregateOperations;
 import com.hazelcast.jet.config.JobConfig;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.jet.core.JobStatus;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.Sink;
+import com.hazelcast.jet.pipeline.Sinks;
 import com.hazelcast.jet.pipeline.StreamSource;
+import com.hazelcast.jet.pipeline.WindowDefinition;
 import io.jetcdc.CdcControl;
 import io.jetcdc.CdcSinks;
 import io.jetcdc.ChangeRecord;
@@ -27,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -107,6 +111,37 @@ class SinkAndSourceTest {
                             .collect(Collectors.groupingBy(ConsumerRecord::partition, Collectors.counting()));
             assertThat(sizes.values()).hasSize(3).allMatch(size -> size > 150);
         }
+    }
+
+    @Test
+    void windowsHoldTheRecordsOfTheirTimeHoweverPartitionsInterleaveOrStayEmpty() throws Exception {
+        Job writer = submit(database(), sink.setPartitions(3).build());
+        catchUp(writer);
+        db.execute("INSERT INTO b VALUES (1, 0)");
+        for (int id = 0; id < 200; id++) {
+            db.execute("INSERT INTO a VALUES (%d, 0)".formatted(id));
+        }
+        catchUp(writer);
+        Map<Long, Long> expected = Stream.of("a", "b")
+                .flatMap(table -> new Topic(broker, name + ".public." + table).records().stream())
+                .collect(Collectors.groupingBy(ChangeRecord::timestamp, Collectors.counting()));
+
+        Pipeline pipeline = Pipeline.create();
+        pipeline.readFrom(KafkaCdcSources.kafka(broker.address(), name + "\\..*")
+                        .setProperty("max.poll.records", "7")
+                        .build())
+                .withNativeTimestamps(0)
+                .window(WindowDefinition.tumbling(1))
+                .aggregate(AggregateOperations.counting())
+                .map(window -> Map.entry(window.start(), window.result()))
+                .writeTo(Sinks.map(name));
+        jobs.add(member.getJet().newJob(pipeline));
+        Wait.until("the first window", () -> !member.getMap(name).isEmpty());
+        db.execute("UPDATE b SET n = 1");
+
+        Wait.untilAsserted(
+                "the windows",
+                () -> assertThat(new HashMap<>(member.getMap(name))).isEqualTo(expected));
     }
 
     @Test

@@ -9,7 +9,6 @@ import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.kafka.internal.client.Clients;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,13 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class TopicReader {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long DISCOVERY_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final long WATERMARK_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final TopicCapture capture;
     private final CaptureContext<ChangeRecord> context;
     private final MessageDecoder decoder;
     private final Map<TopicPartition, Long> next;
     private final Set<TopicPartition> assigned = new HashSet<>();
+    private final Watermarks watermarks = new Watermarks();
     private final long sequenceSource;
+    private List<TopicPartition> existing = List.of();
     private Markers markers;
     private long sequence;
     private boolean warned;
@@ -61,8 +63,11 @@ final class TopicReader {
         long discovered = System.nanoTime();
         while (true) {
             context.checkCancelled();
-            if (System.nanoTime() - discovered > DISCOVERY_NANOS) {
+            if (System.nanoTime() - discovered > (watermarks.isBehind() ? WATERMARK_NANOS : DISCOVERY_NANOS)) {
                 discover(consumer);
+                if (watermarks.isBehind()) {
+                    watermarks.endAt(ends(existing, admin));
+                }
                 discovered = System.nanoTime();
             }
             if (assigned.isEmpty()) {
@@ -84,6 +89,8 @@ final class TopicReader {
                 }
             });
             emitDueMarkers(consumer);
+            context.watermark(
+                    watermarks.advance(existing, end -> !markers.isWaiting(end.getKey()) && isReached(end, consumer)));
             context.flush(new Offsets(Map.copyOf(next), sequence, markers.emitted()));
         }
     }
@@ -107,9 +114,12 @@ final class TopicReader {
             Admin admin) {
         RowChange change = decode(partition, message);
         if (change != null && change.row() != null) {
-            emit(change);
+            emit(partition, change);
         } else if (change != null && !markers.wasEmitted(partition.topic(), change)) {
-            markers.await(new Markers.Waiting(partition, message.offset(), change, ends(partition.topic(), admin)));
+            List<TopicPartition> siblings = assigned.stream()
+                    .filter(other -> other.topic().equals(partition.topic()))
+                    .toList();
+            markers.await(new Markers.Waiting(partition, message.offset(), change, ends(siblings, admin)));
             consumer.pause(List.of(partition));
             return;
         }
@@ -118,8 +128,8 @@ final class TopicReader {
 
     private void emitDueMarkers(Consumer<byte[], byte[]> consumer) {
         Markers.Waiting due;
-        while ((due = markers.due(end -> consumer.position(end.getKey()) >= end.getValue())) != null) {
-            emit(due.marker());
+        while ((due = markers.due(end -> isReached(end, consumer))) != null) {
+            emit(due.partition(), due.marker());
             for (Markers.Waiting copy : markers.release(due)) {
                 next.put(copy.partition(), copy.offset() + 1);
                 consumer.seek(copy.partition(), copy.offset() + 1);
@@ -128,8 +138,12 @@ final class TopicReader {
         }
     }
 
+    private static boolean isReached(Map.Entry<TopicPartition, Long> end, Consumer<?, ?> consumer) {
+        return consumer.position(end.getKey()) >= end.getValue();
+    }
+
     /** Partitions interleave in any way and Maxwell has no sequence, so records are numbered anew. */
-    private void emit(RowChange read) {
+    private void emit(TopicPartition partition, RowChange read) {
         Provenance old = read.provenance();
         Provenance provenance = new Provenance(
                 sequenceSource,
@@ -151,7 +165,7 @@ final class TopicReader {
                 provenance,
                 null,
                 read.superseded());
-        context.emit(change, change.timestamp(), change.heapBytes());
+        context.emit(change, watermarks.read(partition, change.timestamp()), change.heapBytes());
     }
 
     private @Nullable RowChange decode(TopicPartition partition, ConsumerRecord<byte[], byte[]> message) {
@@ -166,17 +180,17 @@ final class TopicReader {
     }
 
     /** Unlike the consumer's own ends, these do not stop at a transaction whose commit is still being written. */
-    private Map<TopicPartition, Long> ends(String topic, Admin admin) {
-        Map<TopicPartition, OffsetSpec> latest = assigned.stream()
-                .filter(partition -> partition.topic().equals(topic))
-                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
+    private static Map<TopicPartition, Long> ends(List<TopicPartition> partitions, Admin admin) {
+        Map<TopicPartition, OffsetSpec> latest =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
         Map<TopicPartition, Long> ends = new HashMap<>();
         Clients.await(admin.listOffsets(latest).all()).forEach((partition, end) -> ends.put(partition, end.offset()));
         return ends;
     }
 
     private void discover(Consumer<byte[], byte[]> consumer) {
-        Collection<TopicPartition> added = capture.partitions(consumer);
+        existing = capture.partitions(consumer);
+        Set<TopicPartition> added = new HashSet<>(existing);
         added.removeAll(assigned);
         if (added.isEmpty()) {
             if (assigned.isEmpty() && !warned) {
