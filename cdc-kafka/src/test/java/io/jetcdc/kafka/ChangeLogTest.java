@@ -95,6 +95,18 @@ class ChangeLogTest {
     }
 
     @Test
+    void withoutASnapshotThePositionIsInKafkaOnceTheChangeLogIsAdded() throws Exception {
+        ChangeLog changes = toKafka.with("source.snapshot", "false");
+        assertThat(logs.add(changes.with("checkpoint-interval-ms", "3000"))).isEmpty();
+        logs.detach(name);
+        db.execute("UPDATE orders SET status = 'paid'");
+
+        assertThat(logs.add(changes)).singleElement().asString().contains("goes on from there");
+        catchUp(logs, name);
+        assertThat(topic.records()).extracting(ChangeRecord::operation).containsExactly(Operation.UPDATE);
+    }
+
+    @Test
     void onlyTheKeyAndTheChosenColumnsLeaveTheSource() throws Exception {
         logs.add(toKafka.withColumns("status"));
         catchUp(logs, name);
@@ -212,6 +224,10 @@ class ChangeLogTest {
                     .extracting(ChangeRecord::operation)
                     .filteredOn(operation -> operation != Operation.UPDATE)
                     .endsWith(Operation.SYNC, Operation.SYNC_END);
+            assertThat(records)
+                    .filteredOn(record -> record.operation() != Operation.SYNC_END)
+                    .extracting(record -> record.value().toMap().get("total"))
+                    .endsWith("seven");
         }
     }
 

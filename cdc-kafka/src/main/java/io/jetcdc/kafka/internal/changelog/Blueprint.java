@@ -34,6 +34,11 @@ record Blueprint(Definition definition) {
         return definition.has(Setting.SERVERS);
     }
 
+    /** Tells whether a fresh start would skip changes, and the job can be asked when it has saved its position. */
+    boolean needsPositionAtOnce() {
+        return isKafka() && !definition.flag(Setting.SNAPSHOT, true) && builder() instanceof SqlSourceBuilder<?>;
+    }
+
     String destination() {
         if (isKafka()) {
             SinkSettings sink = definition.sinkOptions().settings(definition.name());

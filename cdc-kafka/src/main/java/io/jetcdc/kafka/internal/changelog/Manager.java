@@ -15,6 +15,7 @@ import io.jetcdc.kafka.internal.definition.Definition;
 import io.jetcdc.kafka.internal.definition.DefinitionFile;
 import io.jetcdc.kafka.internal.definition.Setting;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -137,10 +138,19 @@ public final class Manager {
     private List<String> start(Blueprint blueprint) throws InterruptedException {
         Definition definition = blueprint.definition();
         Pipeline pipeline = blueprint.pipeline();
-        List<String> warnings = Errand.run(instance, Errand.Kind.PREPARE, definition);
+        List<String> warnings = new ArrayList<>(Errand.run(instance, Errand.Kind.PREPARE, definition));
         // Stored first, so that no job ever runs which could not be removed.
         definitions.set(definition.name(), DefinitionFile.write(definition));
-        awaitReading(definition.name(), instance.getJet().newJob(pipeline, blueprint.jobConfig()));
+        Job job = instance.getJet().newJob(pipeline, blueprint.jobConfig());
+        awaitReading(definition.name(), job);
+        if (blueprint.needsPositionAtOnce()) {
+            try {
+                CdcControl.of(instance, job).awaitSnapshot(PATIENCE);
+            } catch (TimeoutException e) {
+                warnings.add("No checkpoint has put the position in Kafka yet. If the cluster is lost before one does,"
+                        + " the changes until the next start are missed.");
+            }
+        }
         return warnings;
     }
 
