@@ -31,9 +31,6 @@ final class Handover<P> {
         BY_NONE
     }
 
-    // Lets the fault suite prove that it notices a broken hand-over.
-    private final boolean switchedOff = Boolean.getBoolean("jetcdc.test.noHandoverFilter");
-
     private final Database<P> database;
     private final SnapshotPlan plan;
     private final Map<String, ViewPoint<P>> points = new HashMap<>();
@@ -59,9 +56,7 @@ final class Handover<P> {
 
     Seen seen(TableId table, Transaction<P> transaction) {
         List<Range> ranges = plan.ranges(table);
-        long views = switchedOff
-                ? 0
-                : ranges.stream().filter(range -> saw(range, transaction)).count();
+        long views = ranges.stream().filter(range -> saw(range, transaction)).count();
         return views == 0 ? Seen.BY_NONE : views == ranges.size() ? Seen.BY_ALL : Seen.BY_SOME;
     }
 

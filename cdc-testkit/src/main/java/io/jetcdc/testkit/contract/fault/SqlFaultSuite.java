@@ -29,8 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The faults of a database with one log, on a real server. */
 public abstract class SqlFaultSuite extends FaultSuite {
 
-    private static final String NO_FILTER = "jetcdc.test.noHandoverFilter";
-
     private @Nullable DatabaseServer server;
 
     /** Starts a private server; one that is to have a replica gets the settings for that. */
@@ -58,13 +56,10 @@ public abstract class SqlFaultSuite extends FaultSuite {
 
     @Test
     void checkerSeesRepeatsWithoutTheHandOverFilter() {
-        System.setProperty(NO_FILTER, "true");
         try (SqlSubject subject = open();
-                Trial trial = new Trial(subject, cluster(), Map.of(), SEED)) {
+                Trial trial = new Trial(subject, cluster(), Map.of(), SEED, BlindDialect::blind)) {
             trial.runToStreaming();
             trial.job.await("a repeated record", () -> trial.checker().counts().repeated() > 0);
-        } finally {
-            System.clearProperty(NO_FILTER);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.jetcdc.testkit.contract.fault;
 
 import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.jet.pipeline.StreamStage;
 import com.hazelcast.jet.retry.IntervalFunction;
 import com.hazelcast.jet.retry.RetryStrategies;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.awaitility.core.ConditionTimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,15 @@ final class Trial implements AutoCloseable {
     private @Nullable Runnable nextGate;
 
     Trial(Subject subject, TestCluster cluster, Map<Phase, Fault> plan, long seed) {
+        this(subject, cluster, plan, seed, source -> source);
+    }
+
+    Trial(
+            Subject subject,
+            TestCluster cluster,
+            Map<Phase, Fault> plan,
+            long seed,
+            UnaryOperator<StreamSource<ChangeRecord>> tamper) {
         this.subject = subject;
         this.cluster = cluster;
         this.plan = plan;
@@ -69,13 +80,14 @@ final class Trial implements AutoCloseable {
         checkpoints.hold();
 
         Duration timeout = Duration.ofSeconds(plan.containsValue(Fault.CONNECTION_STALLED) ? 2 : 30);
+        StreamSource<ChangeRecord> source = subject.source(CHUNK_ROWS, timeout)
+                .setReconnectBehavior(RetryStrategies.custom()
+                        .intervalFunction(IntervalFunction.constant(200))
+                        .build())
+                .build();
         Pipeline pipeline = Pipeline.create();
-        StreamStage<ChangeRecord> records = pipeline.readFrom(gate.guard(subject.source(CHUNK_ROWS, timeout)
-                        .setReconnectBehavior(RetryStrategies.custom()
-                                .intervalFunction(IntervalFunction.constant(200))
-                                .build())
-                        .build()))
-                .withoutTimestamps();
+        StreamStage<ChangeRecord> records =
+                pipeline.readFrom(gate.guard(tamper.apply(source))).withoutTimestamps();
         checker.attachTo(records);
         caches = new Caches(cluster, tables, records);
         checkpoints.attachTo(pipeline);
