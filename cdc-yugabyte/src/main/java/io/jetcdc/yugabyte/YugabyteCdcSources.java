@@ -183,7 +183,7 @@ public final class YugabyteCdcSources {
         }
 
         /** Sets how long to wait for a connection or an answer before trying again. The default is 60 seconds. */
-        public Builder setTimeout(Duration time) {
+        public Builder setConnectionTimeout(Duration time) {
             timeout =
                     Duration.ofMillis(Require.range("The timeout in milliseconds", time.toMillis(), 100, HOUR_MILLIS));
             return this;

@@ -132,7 +132,7 @@ final class ContainerSubject implements Subject {
                 .setTabletServerAddresses(
                         proxies.get(1).host() + ":" + proxies.get(1).port())
                 .setDatabaseName(database)
-                .setTimeout(timeout);
+                .setConnectionTimeout(timeout);
     }
 
     @Override

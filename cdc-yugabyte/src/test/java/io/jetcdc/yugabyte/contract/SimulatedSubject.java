@@ -109,7 +109,7 @@ final class SimulatedSubject implements Subject {
                 .setMasterAddresses(simulator.masterAddresses())
                 .setDatabaseName(Simulator.DATABASE)
                 .setPollInterval(Duration.ofMillis(25))
-                .setTimeout(timeout);
+                .setConnectionTimeout(timeout);
     }
 
     @Override

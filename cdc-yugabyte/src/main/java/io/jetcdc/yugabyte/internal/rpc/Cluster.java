@@ -15,16 +15,13 @@ import io.jetcdc.yugabyte.internal.pb.ListTabletServersResponse;
 import io.jetcdc.yugabyte.internal.pb.ServiceError;
 import io.jetcdc.yugabyte.internal.pb.TableIdentifier;
 import io.jetcdc.yugabyte.internal.pb.TabletLocations;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,20 +37,18 @@ public final class Cluster implements AutoCloseable {
     private static final long LEADERS_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final Network network;
-    private final @Nullable SSLSocketFactory tls;
     private final List<Endpoint> masters;
-    private final Map<Endpoint, Connection> connections = new ConcurrentHashMap<>();
+    private final Connections connections;
     private final Map<String, List<Endpoint>> leaders = new HashMap<>();
     private final Map<String, Integer> doubts = new HashMap<>();
     private final Map<String, Integer> failures = new HashMap<>();
     private final List<Endpoint> tabletServers = new ArrayList<>();
     private @Nullable Endpoint master;
     private long leadersAt = System.nanoTime();
-    private volatile boolean closed;
 
     public Cluster(Network network) {
         this.network = network;
-        this.tls = network.tls() == null ? null : network.tls().socketFactory();
+        this.connections = new Connections(network);
         this.masters = new ArrayList<>(network.masters());
     }
 
@@ -61,7 +56,7 @@ public final class Cluster implements AutoCloseable {
     public <R extends Message> R master(Message request, Parser<R> parser) {
         Endpoint leader = master == null ? findMaster() : master;
         master = null;
-        R response = call(leader, MASTER_SERVICE, request, parser);
+        R response = connections.call(leader, MASTER_SERVICE, request, parser);
         ServiceError error = errorOf(response);
         Refusal refusal = error == null ? null : Refusal.ofMaster(Frames.methodOf(request), error);
         if (refusal != null && refusal.kind() == Refusal.Kind.PASSING) {
@@ -81,7 +76,7 @@ public final class Cluster implements AutoCloseable {
             Collections.shuffle(tabletServers);
         }
         try {
-            return firstReachable(tabletServers);
+            return connections.firstReachable(tabletServers);
         } catch (ConnectionLostException e) {
             tabletServers.clear();
             throw e;
@@ -110,13 +105,12 @@ public final class Cluster implements AutoCloseable {
 
     @Override
     public void close() {
-        closed = true;
-        connections.values().forEach(Connection::close);
+        connections.close();
     }
 
     private <R extends Message> R cdc(Endpoint server, String tabletId, Message request, Parser<R> parser) {
         try {
-            R response = call(server, CDC_SERVICE, request, parser);
+            R response = connections.call(server, CDC_SERVICE, request, parser);
             ServiceError error = errorOf(response);
             if (error != null) {
                 String call = Frames.methodOf(request) + (tabletId.isEmpty() ? "" : " for tablet " + tabletId);
@@ -148,7 +142,7 @@ public final class Cluster implements AutoCloseable {
         List<String> reasons = new ArrayList<>();
         for (Endpoint candidate : masters) {
             try {
-                GetMasterRegistrationResponse registration = call(
+                GetMasterRegistrationResponse registration = connections.call(
                         candidate,
                         MASTER_SERVICE,
                         GetMasterRegistrationRequest.getDefaultInstance(),
@@ -188,7 +182,7 @@ public final class Cluster implements AutoCloseable {
         }
         Endpoint server;
         try {
-            server = firstReachable(leaders.getOrDefault(tabletId, List.of()));
+            server = connections.firstReachable(leaders.getOrDefault(tabletId, List.of()));
         } catch (ConnectionLostException unreachable) {
             server = anyTabletServer();
         }
@@ -204,64 +198,6 @@ public final class Cluster implements AutoCloseable {
                 .map(server -> server.getRegistration().getCommon())
                 .flatMap(server -> endpoints(server.getBroadcastAddressesList(), server.getPrivateRpcAddressesList()))
                 .toList();
-    }
-
-    private Endpoint firstReachable(List<Endpoint> candidates) {
-        for (Endpoint candidate : candidates) {
-            Connection open = connections.get(candidate);
-            if (open != null && open.isUsable()) {
-                return candidate;
-            }
-        }
-        List<String> reasons = new ArrayList<>();
-        for (Endpoint candidate : candidates) {
-            try {
-                connect(candidate);
-                return candidate;
-            } catch (IOException e) {
-                reasons.add(candidate + " (" + e + ")");
-            }
-        }
-        throw new ConnectionLostException(
-                "No YugabyteDB tablet server can be reached: " + reasons + ". If they have other addresses from here,"
-                        + " give those to setTabletServerAddresses.",
-                null);
-    }
-
-    private <R extends Message> R call(Endpoint server, String service, Message request, Parser<R> parser) {
-        try {
-            return connect(server).call(service, request, parser);
-        } catch (IOException e) {
-            disconnect(server);
-            throw new ConnectionLostException(Frames.methodOf(request) + " to " + server + " failed: " + e + ".", e);
-        }
-    }
-
-    private Connection connect(Endpoint server) throws IOException {
-        Connection connection = connections.get(server);
-        if (connection != null && connection.isUsable()) {
-            return connection;
-        }
-        disconnect(server);
-        connection = new Connection(server, (int) network.timeout().toMillis());
-        connections.put(server, connection);
-        if (closed) {
-            connection.close();
-        }
-        try {
-            connection.open(tls, network.tls() != null && network.tls().verifyHost());
-        } catch (IOException e) {
-            disconnect(server);
-            throw e;
-        }
-        return connection;
-    }
-
-    private void disconnect(Endpoint server) {
-        Connection connection = connections.remove(server);
-        if (connection != null) {
-            connection.close();
-        }
     }
 
     private static List<Endpoint> leaderAddresses(TabletLocations tablet) {
