@@ -16,12 +16,14 @@ final class EventTime {
     private final EventTimePolicy<Object> policy;
     private final EventTimeMapper<Object> mapper;
     private final boolean nativeTime;
+    private final boolean unwatched;
     private final Queue<Object> out;
 
     EventTime(EventTimePolicy<Object> policy, Queue<Object> out) {
         this.policy = policy;
         this.mapper = new EventTimeMapper<>(policy);
         this.nativeTime = policy.timestampFn() == null;
+        this.unwatched = policy.watermarkThrottlingFrameSize() == 0 && policy.idleTimeoutMillis() == 0;
         this.out = out;
         mapper.addPartitions(1);
     }
@@ -30,6 +32,9 @@ final class EventTime {
         wake();
         if (nativeTime) {
             out.add(policy.wrapFn().apply(item, timestamp));
+        } else if (unwatched) {
+            // No stage wants watermarks, and the mapper would read the clock for each item.
+            out.add(policy.wrapFn().apply(item, policy.timestampFn().applyAsLong(item)));
         } else {
             drain(mapper.flatMapEvent(item, 0, timestamp));
         }

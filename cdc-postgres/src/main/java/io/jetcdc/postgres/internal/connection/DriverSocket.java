@@ -32,10 +32,10 @@ public final class DriverSocket {
     }
 
     /**
-     * Returns the next line of a COPY, or null at its end. All but lines is left to the driver, whose one large method
-     * keeps the JIT compiler from everything else if it runs for each row.
+     * Returns the next line of a COPY or message of a slot, or null at the end. All else is left to the driver, whose one
+     * large method keeps the JIT compiler from everything else if it runs for each row.
      */
-    static byte @Nullable [] nextLine(PGStream socket, CopyOut copy) throws SQLException {
+    static byte @Nullable [] nextData(PGStream socket, CopyOut copy) throws SQLException {
         try {
             if (socket.peekChar() != COPY_DATA) {
                 return copy.readFromCopy();
@@ -43,7 +43,7 @@ public final class DriverSocket {
             socket.receiveChar();
             int length = socket.receiveInteger4() - Integer.BYTES;
             if (length < 0) {
-                throw new IOException("a line of COPY has a negative length");
+                throw new IOException("a message of COPY has a negative length");
             }
             return socket.receive(length);
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 package io.jetcdc.postgres.internal.connection;
 
-import static io.jetcdc.postgres.internal.connection.DriverSocket.nextLine;
+import static io.jetcdc.postgres.internal.connection.DriverSocket.nextData;
 
 import java.sql.Array;
 import java.sql.Connection;
@@ -78,7 +78,7 @@ public final class Session implements AutoCloseable {
             CopyOut copy =
                     connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY (" + select + ") TO STDOUT");
             try {
-                for (byte[] line = nextLine(socket, copy); line != null; line = nextLine(socket, copy)) {
+                for (byte[] line = nextData(socket, copy); line != null; line = nextData(socket, copy)) {
                     lines.accept(line);
                 }
             } finally {
@@ -94,8 +94,21 @@ public final class Session implements AutoCloseable {
         try {
             return call.apply(connection);
         } catch (SQLException e) {
-            throw closed ? SqlFailure.lost(settings, e) : SqlFailure.of(settings, e);
+            throw failure(e);
         }
+    }
+
+    /** Returns the next message of a started slot, or null at its end. */
+    public byte @Nullable [] nextMessage(PGStream socket, CopyOut copy) {
+        try {
+            return nextData(socket, copy);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private RuntimeException failure(SQLException e) {
+        return closed ? SqlFailure.lost(settings, e) : SqlFailure.of(settings, e);
     }
 
     public boolean isClosed() {

@@ -10,7 +10,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLSocket;
@@ -61,8 +60,8 @@ public final class ReplicationStream {
         } catch (IOException e) {
             throw SqlFailure.lost(settings, e);
         }
-        byte[] message = session.call(connection -> Objects.requireNonNullElse(copy.readFromCopy(true), new byte[0]));
-        if (message.length == 0) {
+        byte[] message = session.nextMessage(socket, copy);
+        if (message == null || message.length == 0) {
             throw SqlFailure.lost(settings, new EOFException("the server ended the stream"));
         }
         messages++;
