@@ -4,6 +4,7 @@ import static io.jetcdc.testkit.contract.Contract.ITEMS;
 import static io.jetcdc.testkit.contract.Contract.OTHERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.hazelcast.jet.config.EdgeConfig;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.ServiceFactories;
@@ -26,12 +27,16 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Restarts that other CDC sources are known to get wrong, at the sizes where they do. */
 final class Scenarios {
 
     private static final int SNAPSHOT_ROWS = 60_000;
     private static final int LOADED_ROWS = 20_000;
+    // A checkpoint under way and the last one each wait for a queue, an inbox and a batch, and the commit between them
+    // for an inbox. That is five queues and a half; the rest is for the time that the request takes.
+    private static final int MOST_RECORDS_IN_A_RESTART = 8 * EdgeConfig.DEFAULT_QUEUE_SIZE;
     private static final Table UNCAPTURED = new Table("uncaptured", Table.Key.NUMBER);
 
     private final SqlSubject subject;
@@ -124,15 +129,19 @@ final class Scenarios {
         }
     }
 
-    /** The sink takes a millisecond a record, so the records that it gets meanwhile measure the restart. */
+    /**
+     * The sink takes a millisecond a record, so the records that it gets meanwhile measure the restart. They must be
+     * those in Jet's queues, and none of the source's own backlog.
+     */
     void restartUnderBackpressure(boolean graceful) {
         AtomicLong written = new AtomicLong();
-        Handle<AtomicLong> counter = Handle.to(written);
+        AtomicLong writtenAfter = new AtomicLong();
+        Handle<Supplier<AtomicLong>> counter = Handle.to(() -> gate.executions() > 1 ? writtenAfter : written);
         records.filterUsingService(
                         ServiceFactories.sharedService(context -> counter.get()).toNonCooperative(),
                         (count, record) -> {
                             Thread.sleep(1);
-                            return count.incrementAndGet() < 0;
+                            return count.get().incrementAndGet() < 0;
                         })
                 .setLocalParallelism(1)
                 .writeTo(Sinks.noop());
@@ -141,16 +150,10 @@ final class Scenarios {
             subject.bulkLoad(ITEMS, 100_000);
             job.await("a backlog", () -> written.get() > 500);
             long before = written.get();
-            long started = System.nanoTime();
             job.restart(graceful);
-            job.await("the restart", () -> gate.executions() > 1);
-            long restarted = written.get();
-            job.await("records after it", () -> written.get() > restarted);
+            job.await("records after the restart", () -> writtenAfter.get() > 0);
 
-            System.out.printf(
-                    "%s restart under backpressure: %d ms, %d records written meanwhile%n",
-                    graceful ? "Graceful" : "Forced", (System.nanoTime() - started) / 1_000_000, restarted - before);
-            assertThat(restarted - before).isLessThan(5_000);
+            assertThat(written.get() - before).isLessThan(MOST_RECORDS_IN_A_RESTART);
         }
     }
 
