@@ -47,11 +47,14 @@ class TlsTest {
 
     @ParallelTest
     void theKeyMayBePemOrAStore() {
-        assertThat(PostgresTest.check(withKey(alice.keyPem()).setReplicationSlotName("pem")))
+        // The default slot and publication are those of a source that runs beside this test.
+        assertThat(PostgresTest.check(
+                        withKey(alice.keyPem()).setReplicationSlotName("pem").setPublicationName("pem")))
                 .isEmpty();
         assertThat(PostgresTest.check(withKey(alice.keyStore())
                         .setSslKeyFilePassword(TlsMaterial.STORE_PASSWORD)
-                        .setReplicationSlotName("store")))
+                        .setReplicationSlotName("store")
+                        .setPublicationName("store")))
                 .isEmpty();
     }
 
