@@ -2,9 +2,11 @@ package io.jetcdc.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jetcdc.ChangeRecord;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.contract.cases.Outcome;
+import io.jetcdc.testkit.server.MySqlServer;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,31 @@ class StartPointTest {
             assertThat(Bench.failure(
                             bench.open(bench.source().setStartTime(Instant.now().plusSeconds(3600)))))
                     .contains("ahead of the server's clock");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL_GTID", "MARIADB"})
+    void fromAGtidOfTheLargestSize(Flavor flavor) {
+        boolean mariaDb = flavor == Flavor.MARIADB;
+        try (MySqlServer server = flavor.builder().start();
+                Bench bench = new Bench(server).withTable()) {
+            String gtid = mariaDb
+                    ? "0-" + server.queryValue("SELECT @@server_id") + "-18446744073709551000"
+                    : "3e11fa47-71ca-11e1-9e33-c80aa9429562:9223372036854775000";
+            Tap tap = bench.stream(bench.source());
+            bench.db.execute(
+                    mariaDb ? "SET gtid_seq_no = 18446744073709551000" : "SET gtid_next = '" + gtid + "'",
+                    "UPDATE t SET v = 'b'",
+                    mariaDb ? "DO 0" : "SET gtid_next = AUTOMATIC");
+            assertThat(bench.catchUp(tap).get(0).transactionId()).isEqualTo(gtid);
+
+            tap.restart();
+            bench.db.execute("UPDATE t SET v = 'c'");
+            List<ChangeRecord> after = bench.catchUp(tap);
+            assertThat(Outcome.describe(after)).containsExactly("UPDATE t {id=1, v=c}");
+            Tap again = bench.open(bench.source().setStartPosition(after.get(0).position()));
+            assertThat(Outcome.describe(again.take(1))).containsExactly("UPDATE t {id=1, v=c}");
         }
     }
 

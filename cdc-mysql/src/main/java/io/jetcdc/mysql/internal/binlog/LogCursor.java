@@ -141,6 +141,10 @@ final class LogCursor implements AutoCloseable {
         opening = Opening.parse(event);
         if (opening.origin().isEmpty()) {
             gtids = null;
+        } else if (gtids != null && (gtids instanceof MariaDbGtids) != (event.type() == Event.MARIADB_GTID)) {
+            throw new PositionLostException(
+                    "The binlog after " + point() + " mixes MySQL's and MariaDB's GTIDs, which cannot be compared.",
+                    null);
         }
         // Asked for what follows some GTIDs, the server passes over the rest without saying how far.
         start = new Point(file, offsetAfter(event, false) - event.size(), gtids);

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** MariaDB's GTID position: the last transaction of each replication domain. */
 public final class MariaDbGtids implements Gtids {
-    private static final Pattern GTID = Pattern.compile("(\\d{1,10}-\\d{1,10})-(\\d{1,19})");
+    private static final Pattern GTID = Pattern.compile("(\\d{1,10}-\\d{1,10})-(\\d{1,20})");
     private static final MariaDbGtids EMPTY = new MariaDbGtids(new TreeMap<>());
 
     private final SortedMap<Long, Last> domains;
@@ -27,7 +27,7 @@ public final class MariaDbGtids implements Gtids {
             if (!gtid.matches()) {
                 throw new IllegalArgumentException("'" + entry.strip() + "' is not a GTID of MariaDB");
             }
-            set = set.plus(gtid.group(1), Long.parseLong(gtid.group(2)));
+            set = set.plus(gtid.group(1), Long.parseUnsignedLong(gtid.group(2)));
         }
         return set;
     }
@@ -54,12 +54,12 @@ public final class MariaDbGtids implements Gtids {
 
     @Override
     public boolean contains(String gtid) {
-        return reaches(domain(gtid), Long.parseLong(gtid, gtid.lastIndexOf('-') + 1, gtid.length(), 10));
+        return reaches(domain(gtid), Long.parseUnsignedLong(gtid, gtid.lastIndexOf('-') + 1, gtid.length(), 10));
     }
 
     private boolean reaches(long domain, long number) {
         Last last = domains.get(domain);
-        return last != null && last.number >= number;
+        return last != null && Long.compareUnsigned(last.number, number) >= 0;
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class MariaDbGtids implements Gtids {
     @Override
     public String toString() {
         return domains.values().stream()
-                .map(last -> last.origin + "-" + last.number)
+                .map(last -> last.origin + "-" + Long.toUnsignedString(last.number))
                 .collect(Collectors.joining(","));
     }
 }

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** MySQL's GTID set: ranges of numbers for each server's UUID and optional tag. */
 public final class MySqlGtids implements Gtids {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,19})(?:-(\\d{1,19}))?");
     private static final Pattern TAG = Pattern.compile("[a-z_][a-z0-9_]{0,31}");
     private static final MySqlGtids EMPTY = new MySqlGtids(new String[0], new long[0][]);
     private static final int UUID_LENGTH = 36;

@@ -1,6 +1,7 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.jetcdc.CdcException;
@@ -10,6 +11,7 @@ import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
 import io.jetcdc.mysql.internal.ddl.LoggedStatement;
 import io.jetcdc.mysql.internal.ddl.SqlMode;
+import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.Point;
 import io.jetcdc.mysql.internal.position.PositionCodec;
@@ -61,6 +63,13 @@ class DecodersTest {
     }
 
     @Test
+    void gtidsOfTheOtherProductAreRefused() {
+        Log log = new Log(read("/binlogs/mariadb.bin"));
+        log.gtids = Gtids.parse("", false);
+        assertThatThrownBy(log::decode).hasMessageContaining("mixes MySQL's and MariaDB's GTIDs");
+    }
+
+    @Test
     void randomDamageIsDecodedOrRefused() {
         Random random = new Random(Long.getLong("jetcdc.seed", 1));
         List<byte[]> seeds = SEEDS.stream().map(DecodersTest::read).toList();
@@ -101,6 +110,7 @@ class DecodersTest {
     private static final class Log implements EventSource {
         private final Bytes file;
         private Catalog catalog = new Catalog(Map.of("shop", "utf8mb4"), Map.of());
+        private Gtids gtids;
         private Payload payload;
         private RowDecoder decoder;
         private boolean mariaDb;
@@ -113,7 +123,7 @@ class DecodersTest {
 
         int decode() {
             try (LogCursor cursor =
-                    new LogCursor(this, "1", new Point(new LogFile("1", "binlog.1", 0), 4, null), true)) {
+                    new LogCursor(this, "1", new Point(new LogFile("1", "binlog.1", 0), 4, gtids), true)) {
                 for (Event event = cursor.next(); event != null; event = cursor.next()) {
                     mariaDb |= event.type() == Event.MARIADB_GTID;
                     Scope scope = new Scope(ALL, false, mariaDb, null);
