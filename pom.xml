@@ -532,6 +532,7 @@
       <id>fuzz</id>
       <properties>
         <excluded.fuzz>no-tag</excluded.fuzz>
+        <test.timeout>12h</test.timeout>
       </properties>
     </profile>
     <profile>

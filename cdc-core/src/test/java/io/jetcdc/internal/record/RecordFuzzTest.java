@@ -20,7 +20,7 @@ class RecordFuzzTest {
     }
 
     @MethodSource("seeds")
-    @FuzzTest(maxDuration = "30s")
+    @FuzzTest(maxDuration = "60s")
     void anyBytesAreRefusedOrGiveASoundRecord(byte[] bytes) throws IOException {
         RowChange change;
         try {
