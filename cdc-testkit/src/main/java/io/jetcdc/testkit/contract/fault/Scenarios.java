@@ -36,7 +36,8 @@ final class Scenarios {
     private static final int LOADED_ROWS = 20_000;
     // A checkpoint under way and the last one each wait for a queue, an inbox and a batch, and the commit between them
     // for an inbox. That is five queues and a half; the rest is for the time that the request takes.
-    private static final int MOST_RECORDS_IN_A_RESTART = 8 * EdgeConfig.DEFAULT_QUEUE_SIZE;
+    private static final int MOST_IN_A_GRACEFUL_RESTART = 8 * EdgeConfig.DEFAULT_QUEUE_SIZE;
+    private static final int MOST_IN_A_FORCED_RESTART = 5_000;
     private static final Table UNCAPTURED = new Table("uncaptured", Table.Key.NUMBER);
 
     private final SqlSubject subject;
@@ -153,7 +154,8 @@ final class Scenarios {
             job.restart(graceful);
             job.await("records after the restart", () -> writtenAfter.get() > 0);
 
-            assertThat(written.get() - before).isLessThan(MOST_RECORDS_IN_A_RESTART);
+            assertThat(written.get() - before)
+                    .isLessThan(graceful ? MOST_IN_A_GRACEFUL_RESTART : MOST_IN_A_FORCED_RESTART);
         }
     }
 
