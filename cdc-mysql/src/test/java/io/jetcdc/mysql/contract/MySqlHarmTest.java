@@ -15,4 +15,9 @@ class MySqlHarmTest extends HarmSuite {
     protected SqlSubject open(DatabaseServer server) {
         return Sources.on(server);
     }
+
+    @Override
+    protected void rotateLog(SqlSubject subject) {
+        subject.sql().execute("FLUSH BINARY LOGS");
+    }
 }

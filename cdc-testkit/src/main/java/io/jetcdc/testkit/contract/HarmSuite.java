@@ -51,6 +51,9 @@ public abstract class HarmSuite {
 
     protected abstract SqlSubject open(DatabaseServer server);
 
+    /** Starts a new log file, so that the bytes of a start check do not pass for the snapshot's. */
+    protected void rotateLog(SqlSubject subject) {}
+
     @AfterAll
     final void stopServer() {
         if (server != null) {
@@ -66,6 +69,7 @@ public abstract class HarmSuite {
         try (SqlSubject subject = open(server)) {
             subject.create(table);
             subject.sql().execute("INSERT INTO items SELECT n, 1, REPEAT('n', 1000) FROM " + subject.series(ROWS));
+            rotateLog(subject);
             boolean snapshot = phase == Phase.SNAPSHOT || phase == Phase.KEYLESS_SNAPSHOT;
             long before = arm(subject, snapshot ? trouble : null);
             try (Tap tap = new Tap(subject.source())) {

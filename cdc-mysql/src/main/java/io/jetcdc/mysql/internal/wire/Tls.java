@@ -12,7 +12,7 @@ import java.security.cert.X509Certificate;
 import java.util.Locale;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
@@ -57,7 +57,8 @@ public record Tls(
         }
         try {
             socket.startHandshake();
-        } catch (SSLException e) {
+        } catch (SSLHandshakeException e) {
+            // Any other SSLException is retried: a server that stops or times out answers in plain text.
             if (e.getCause() instanceof IOException) {
                 throw e;
             }
