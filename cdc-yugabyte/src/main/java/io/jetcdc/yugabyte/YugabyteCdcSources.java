@@ -7,6 +7,7 @@ import io.jetcdc.StartMode;
 import io.jetcdc.internal.options.Require;
 import io.jetcdc.internal.options.SourceOptions;
 import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SourceSettings;
 import io.jetcdc.yugabyte.internal.Settings;
 import io.jetcdc.yugabyte.internal.YugabyteCapture;
@@ -15,6 +16,7 @@ import io.jetcdc.yugabyte.internal.rpc.Network;
 import io.jetcdc.yugabyte.internal.rpc.Tls;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +78,8 @@ public final class YugabyteCdcSources {
         private boolean partialUpdates;
         private boolean exactOldRows;
         private boolean legacy;
+        private boolean noSavepoints;
+        private List<Pattern> unpartitioned = List.of();
         private Duration timeout = Duration.ofSeconds(60);
         private Duration pollInterval = Duration.ofMillis(100);
         private int readers = 2;
@@ -158,6 +162,25 @@ public final class YugabyteCdcSources {
             return this;
         }
 
+        /**
+         * States that the application never rolls back to a savepoint, as nested transactions and {@code EXCEPTION}
+         * blocks do too. Servers before 2024.2.8 and 2025.2.2 stream such writes as committed, and are refused without
+         * this.
+         */
+        public Builder setNoSavepoints(boolean none) {
+            noSavepoints = none;
+            return this;
+        }
+
+        /**
+         * States that the tables which match are not partitioned. The source cannot see that, so it refuses an empty
+         * table that has the columns of one which the include list leaves out.
+         */
+        public Builder setUnpartitionedTables(String... patterns) {
+            unpartitioned = NameFilter.compile("The list of unpartitioned tables", patterns);
+            return this;
+        }
+
         /** Switches TLS on, trusting the PEM file at this path on each member: the cluster's node-to-node CA. */
         public Builder setSslRootCertificateFile(String file) {
             rootCertificateFile = Require.text("The root certificate file", file);
@@ -210,19 +233,34 @@ public final class YugabyteCdcSources {
             if (masters.isEmpty() || database == null) {
                 throw new IllegalStateException("A YugabyteDB source needs setMasterAddresses and setDatabaseName");
             }
-            SourceSettings source = options.settings(legacy ? StartMode.STREAM_ONLY : StartMode.SNAPSHOT_THEN_STREAM);
-            if (legacy && source.startMode() != StartMode.STREAM_ONLY) {
+            SourceSettings source = legacy ? legacySettings() : options.settings(StartMode.SNAPSHOT_THEN_STREAM);
+            Network network = new Network(masters, tabletServers, tls(), timeout);
+            Settings settings = new Settings(
+                    source,
+                    network,
+                    database,
+                    streamId,
+                    partialUpdates,
+                    exactOldRows,
+                    legacy,
+                    noSavepoints,
+                    unpartitioned,
+                    pollInterval,
+                    readers);
+            return CdcSources.of(source.name(), new YugabyteCapture(settings));
+        }
+
+        private SourceSettings legacySettings() {
+            SourceSettings source = options.settings(StartMode.STREAM_ONLY);
+            if (source.startMode() != StartMode.STREAM_ONLY) {
                 throw new IllegalStateException("Legacy streams have no snapshot: use StartMode.STREAM_ONLY");
             }
-            if (legacy && !partialUpdates) {
+            if (!partialUpdates) {
                 throw new IllegalStateException("Legacy streams send only the written columns, and a map cannot be kept"
                         + " from those: that takes a newer server and record type PG_FULL. If the pipeline handles such"
                         + " updates itself, use setPartialUpdates(true)");
             }
-            Network network = new Network(masters, tabletServers, tls(), timeout);
-            Settings settings = new Settings(
-                    source, network, database, streamId, partialUpdates, exactOldRows, legacy, pollInterval, readers);
-            return CdcSources.of(source.name(), new YugabyteCapture(settings));
+            return source;
         }
 
         private @Nullable Tls tls() {

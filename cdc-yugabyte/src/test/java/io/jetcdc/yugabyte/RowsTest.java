@@ -50,7 +50,7 @@ class RowsTest extends SimulatorTest {
             new Sample(1184, "2021-11-25 06:30:00+00", Instant.parse("2021-11-25T06:30:00Z")),
             new Sample(3904, "[2,10)", "[2,10)"),
             new Sample(1007, "{1,NULL}", Arrays.asList(1, null)),
-            new Sample(16_400, "happy", "happy"));
+            new Sample(3500, "happy", "happy"));
 
     @Test
     void valuesHavePostgresTypesInSnapshotAndLog() {

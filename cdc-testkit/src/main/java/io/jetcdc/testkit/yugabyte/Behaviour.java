@@ -12,6 +12,14 @@ public final class Behaviour {
     public volatile boolean nullBeforeImages;
     /** {@code cdc_enable_intra_transactional_before_image}. */
     public volatile boolean exactBeforeImages;
+    /** Stands for the 64 MB of a log segment. The greatest value is {@code cdc_read_wal_segment_by_segment=false}. */
+    public volatile int entriesPerSegment = 1_000;
+
+    public volatile String version = "2025.2.2.0";
+
+    /** {@code cdc_enable_savepoint_rollback_filtering}, which releases before 2024.2.8 and 2025.2.2 lack. */
+    public volatile boolean filtersRollbacks = true;
+
     /** Whether this is a server of early 2022, which has only per-table streams. */
     public volatile boolean legacy;
 

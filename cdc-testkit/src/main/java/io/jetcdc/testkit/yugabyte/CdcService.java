@@ -70,7 +70,7 @@ final class CdcService implements RpcServer.Service {
         }
         Message answer = new Message();
         for (Tablet tablet : table.tablets) {
-            boolean listed = request.has(2)
+            boolean listed = !request.text(2).isEmpty()
                     ? tablet.parent != null && tablet.parent.id.equals(request.text(2))
                     : isListed(stream, tablet);
             if (listed) {

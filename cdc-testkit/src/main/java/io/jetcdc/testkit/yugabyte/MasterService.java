@@ -1,5 +1,6 @@
 package io.jetcdc.testkit.yugabyte;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code yb.master.MasterService} on one master. */
@@ -43,6 +44,7 @@ final class MasterService implements RpcServer.Service {
                 case "GetTableSchema" -> schema(table(request));
                 case "GetTableLocations" -> locations(table(request), request);
                 case "GetCDCStream" -> new Message().message(2, describe(stream(request.text(1))));
+                case "GetCDCDBStreamInfo" -> tablesOf(stream(request.text(1)));
                 case "ListCDCStreams" -> streams(request);
                 default -> null;
             };
@@ -70,7 +72,9 @@ final class MasterService implements RpcServer.Service {
 
     private Message tables(Message namespace) {
         Message answer = new Message();
-        if (!namespace.text(1).equals(Store.NAMESPACE_ID) || namespace.numberOr(3, CQL) != PGSQL) {
+        boolean named = namespace.text(1).equals(Store.NAMESPACE_ID)
+                || (namespace.text(2).equals(Store.DATABASE) && namespace.numberOr(3, CQL) == PGSQL);
+        if (!named && (namespace.has(1) || namespace.has(2))) {
             return answer;
         }
         answer.message(2, tableEntry("2".repeat(32), "pg_class", 1));
@@ -93,9 +97,13 @@ final class MasterService implements RpcServer.Service {
     private Message schema(Table table) {
         Message schema = new Message();
         if (!table.hasKey()) {
-            schema.message(1, column(Attribute.key("ybrowid", 17)));
+            schema.message(1, column(Attribute.key("ybrowid", 17), 0));
         }
-        table.columns().forEach(column -> schema.message(1, column(column)));
+        // A column keeps its id for life, and no id is given twice.
+        List<Attribute> ever =
+                table.versions.stream().flatMap(List::stream).distinct().toList();
+        table.columns()
+                .forEach(column -> schema.message(1, column(column, ever.indexOf(column) + (table.hasKey() ? 0 : 1))));
         return new Message()
                 .message(2, schema)
                 .flag(6, true)
@@ -103,8 +111,9 @@ final class MasterService implements RpcServer.Service {
                 .flag(13, table.colocated);
     }
 
-    private Message column(Attribute attribute) {
+    private Message column(Attribute attribute, int id) {
         Message column = new Message()
+                .number(1, id)
                 .text(2, attribute.name())
                 .message(3, Records.storageType(attribute))
                 .flag(4, attribute.key());
@@ -127,6 +136,15 @@ final class MasterService implements RpcServer.Service {
                         : !ofNamespace && request.text(1).equals(stream.table.id))
                 .forEach(stream -> answer.message(2, describe(stream)));
         return answer;
+    }
+
+    private Message tablesOf(Stream stream) {
+        Message answer = new Message();
+        store.tables.values().stream()
+                .filter(stream::includes)
+                .forEach(table ->
+                        answer.message(2, new Message().text(1, stream.id).text(2, table.id)));
+        return answer.text(3, Store.NAMESPACE_ID);
     }
 
     private Message describe(Stream stream) {

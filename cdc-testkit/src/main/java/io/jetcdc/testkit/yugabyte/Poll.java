@@ -124,20 +124,34 @@ final class Poll {
                 throw new Refused(12, 33, "Tablet Split detected on " + tablet.id);
             }
         }
-        List<Integer> window = IntStream.rangeClosed(start + 1, tablet.reveal())
+        int next = (int) request.numberOr(12, 0);
+        long safeTime = Math.max(0, request.numberOr(11, -1));
+        long threshold = Math.max(safeTime, stream.snapshotTime);
+        // Going on with a transaction, the server is content with segments that hold only what it has delivered.
+        int end = windowEnd(start, resumeAfter == 0 ? threshold : 0);
+        long consistent = firstCommitAfter(end) - 1;
+        List<Integer> window = IntStream.rangeClosed(start + 1, end)
                 .boxed()
                 .sorted(Comparator.comparingLong(index -> entry(index).commit()))
                 .toList();
-        int next = (int) request.numberOr(12, 0);
-        Set<Integer> done = new HashSet<>(window.subList(0, next));
-        long safeTime = Math.max(0, request.numberOr(11, -1));
-        long threshold = Math.max(safeTime, stream.snapshotTime);
+        Set<Integer> done = new HashSet<>(window.subList(0, Math.min(next, window.size())));
         long cut = 0;
-        if (resumeAfter != 0 && !from.text(3).equals(entry(window.get(next)).transactionId())) {
-            throw new IllegalArgumentException("The segment index does not lead to the unfinished transaction");
+        String unfinished = from.text(3);
+        if (resumeAfter != 0 && next >= window.size()) {
+            cut = send(unfinished(0), 0, resumeAfter);
+            return new Message()
+                    .message(9, checkpoint(start, cut == 0 ? "" : unfinished, cut, 0))
+                    .number(10, safeTime)
+                    .number(11, next);
         }
         while (next < window.size() && cut == 0 && records.size() < store.behaviour.recordsPerAnswer) {
             Tablet.Entry entry = entry(window.get(next));
+            if (resumeAfter != 0) {
+                entry = unfinished(entry.commit());
+            } else if (entry.commit() > consistent) {
+                break;
+            }
+            unfinished = String.valueOf(entry.transactionId());
             cut = entry.commit() <= threshold ? 0 : send(entry, window.get(next), resumeAfter);
             if (cut == 0) {
                 done.add(window.get(next++));
@@ -149,18 +163,51 @@ final class Poll {
             }
         }
         long now = store.tick();
-        safeTime = records.isEmpty() && cut == 0 && next == window.size() ? now : safeTime;
+        safeTime = records.isEmpty() && cut == 0 && next == window.size() && end == tablet.log.size() ? now : safeTime;
         while (done.remove(start + 1)) {
             start++;
         }
         if (cut == 0) {
             records.add(Records.marker(Records.SAFEPOINT, tables.get(0), safeTime, null));
         }
-        String key = cut == 0 ? "" : String.valueOf(entry(window.get(next)).transactionId());
+        String key = cut == 0 ? "" : unfinished;
         return new Message()
                 .message(9, checkpoint(start, key, cut, 0))
                 .number(10, safeTime)
                 .number(11, done.size());
+    }
+
+    /** Reads segments until one commit after a time precedes all that are unread, and returns the last index read. */
+    private int windowEnd(int start, long after) {
+        int size = tablet.reveal();
+        long segment = store.behaviour.entriesPerSegment;
+        int end = start;
+        while (end < size) {
+            end = (int) Math.min(size, (end / segment + 1) * segment);
+            long unread = firstCommitAfter(end);
+            if (tablet.log.subList(start, end).stream()
+                    .anyMatch(entry -> entry.commit() > after && entry.commit() < unread)) {
+                break;
+            }
+        }
+        return end;
+    }
+
+    private long firstCommitAfter(int index) {
+        return tablet.log.stream()
+                .skip(index)
+                .mapToLong(Tablet.Entry::commit)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    /** The checkpoint's key leads to the writes, and the segment index to the commit time. */
+    private Tablet.Entry unfinished(long commit) {
+        Tablet.Entry entry = tablet.log.stream()
+                .filter(each -> from.text(3).equals(each.transactionId()))
+                .findFirst()
+                .orElseThrow();
+        return new Tablet.Entry(commit, entry.transactionId(), entry.writes(), null, 0);
     }
 
     private void acknowledge(int start) {
@@ -184,7 +231,7 @@ final class Poll {
         if (entry.writes().isEmpty()) {
             return 0;
         }
-        if (entry.commit() <= stored.time) {
+        if (resumeAfter == 0 && entry.commit() <= stored.time) {
             throw new Refused(1, Refused.INTERNAL, "CDCSDK Trying to fetch already GCed intents for transaction");
         }
         if (resumeAfter == 0) {

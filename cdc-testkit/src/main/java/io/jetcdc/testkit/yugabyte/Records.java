@@ -146,7 +146,11 @@ final class Records {
 
     private static Message datum(Attribute column, @Nullable Object value) {
         Message datum = new Message().text(1, column.name()).number(2, column.oid());
-        if (value instanceof Integer number) {
+        if (column.oid() == Attribute.NO_OID) {
+            return datum.number(12, column.oid());
+        } else if (value != null && (column.collated() || column.oid() == Attribute.JSONPATH)) {
+            datum.text(8, "");
+        } else if (value instanceof Integer number) {
             datum.number(3, number);
         } else if (value instanceof Long number) {
             datum.number(4, number);

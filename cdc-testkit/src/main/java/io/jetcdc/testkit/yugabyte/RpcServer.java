@@ -12,6 +12,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,17 +31,15 @@ final class RpcServer implements Closeable {
         Message call(String method, Message request);
     }
 
-    private final String serviceName;
-    private final Service service;
+    private final Map<String, Service> services;
     private final Faults faults;
     private final @Nullable SSLSocketFactory tls;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private volatile boolean down;
 
-    RpcServer(String serviceName, Service service, Faults faults, @Nullable SSLSocketFactory tls) {
-        this.serviceName = serviceName;
-        this.service = service;
+    RpcServer(Map<String, Service> services, Faults faults, @Nullable SSLSocketFactory tls) {
+        this.services = services;
         this.faults = faults;
         this.tls = tls;
         try {
@@ -128,7 +127,8 @@ final class RpcServer implements Closeable {
             if (frame.hasRemaining() || callId < 0) {
                 throw new IllegalArgumentException("Bytes follow the body, or the call id is negative");
             }
-            if (!remote.text(1).equals(serviceName)) {
+            Service service = services.get(remote.text(1));
+            if (service == null) {
                 send(out, callId, true, transportError(3, "Service " + remote.text(1) + " not registered"), random);
                 return true;
             }
@@ -137,7 +137,7 @@ final class RpcServer implements Closeable {
                 out.write(raw);
                 return true;
             }
-            Message answer = script instanceof Message given ? given : call(remote.text(2), request);
+            Message answer = script instanceof Message given ? given : call(service, remote.text(2), request);
             if (script == Faults.LOST) {
                 return false;
             }
@@ -155,7 +155,7 @@ final class RpcServer implements Closeable {
         }
     }
 
-    private @Nullable Message call(String method, Message request) {
+    private static @Nullable Message call(Service service, String method, Message request) {
         try {
             return service.call(method, request);
         } catch (Refused refused) {

@@ -25,8 +25,8 @@ public final class Simulator implements AutoCloseable {
     public Simulator(long seed, @Nullable SSLSocketFactory tls) {
         store = new Store(seed);
         for (int i = 0; i < Store.SERVERS; i++) {
-            masters.add(new RpcServer("yb.master.MasterService", new MasterService(store, i), faults, tls));
-            store.tabletServers.add(new RpcServer("yb.cdc.CDCService", new CdcService(store, i), faults, tls));
+            masters.add(server("yb.master.MasterService", new MasterService(store, i), tls));
+            store.tabletServers.add(server("yb.cdc.CDCService", new CdcService(store, i), tls));
         }
     }
 
@@ -54,6 +54,11 @@ public final class Simulator implements AutoCloseable {
     /** Creates a table in the schema {@code public}; with 0 tablets, a colocated one. Key columns come first. */
     public void createTable(String name, int tablets, Attribute... columns) {
         change(() -> store.createTable(name, tablets, List.of(columns)));
+    }
+
+    /** Creates a partition. Its parent stays an empty table of its own, and nothing shows that they are related. */
+    public void createPartition(String parent, String name) {
+        change(() -> store.createTable(name, 1, store.named(parent).columns()));
     }
 
     public void addColumn(String table, Attribute column) {
@@ -162,6 +167,11 @@ public final class Simulator implements AutoCloseable {
     public void close() {
         masters.forEach(RpcServer::close);
         store.tabletServers.forEach(RpcServer::close);
+    }
+
+    private RpcServer server(String name, RpcServer.Service service, @Nullable SSLSocketFactory tls) {
+        return new RpcServer(
+                Map.of(name, service, "yb.server.GenericService", new GenericService(store.behaviour)), faults, tls);
     }
 
     private void alter(String name, Consumer<List<Attribute>> edit) {

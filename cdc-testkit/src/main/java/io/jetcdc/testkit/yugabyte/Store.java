@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -107,11 +106,16 @@ final class Store {
 
     /** Logs writes at one commit time, which is sometimes that of the commit before, and sometimes out of order. */
     long commit(
-            List<Tablet.Write> writes, Map<Tablet.Write, Map<String, Object>> results, @Nullable String transactionId) {
+            List<Tablet.Write> writes,
+            Map<Tablet.Write, Map<String, Object>> results,
+            @Nullable String transactionId,
+            int overtaken) {
         List<String> keys =
                 writes.stream().map(write -> write.table().id + write.key()).toList();
-        boolean together =
-                clock == lastCommit && random.nextInt(4) == 0 && keys.stream().noneMatch(lastKeys::contains);
+        boolean together = overtaken < 0
+                && clock == lastCommit
+                && random.nextInt(4) == 0
+                && keys.stream().noneMatch(lastKeys::contains);
         if (!together) {
             lastKeys.clear();
             lastCommit = tick();
@@ -120,16 +124,20 @@ final class Store {
         Map<Tablet, List<Tablet.Write>> shares = new LinkedHashMap<>();
         for (Tablet.Write write : writes) {
             shares.computeIfAbsent(tabletOf(write), tablet -> new ArrayList<>()).add(write);
-            write.table()
-                    .history
-                    .computeIfAbsent(write.key(), key -> new TreeMap<>())
-                    .put(lastCommit, Objects.requireNonNull(results.get(write)));
+            Map<String, Object> result = results.get(write);
+            if (result != null) {
+                write.table()
+                        .history
+                        .computeIfAbsent(write.key(), key -> new TreeMap<>())
+                        .put(lastCommit, result);
+            }
         }
         shares.forEach((tablet, share) -> {
             int size = tablet.log.size();
             boolean early =
                     size > tablet.revealed && tablet.log.get(size - 1).transactionId() != null && random.nextBoolean();
-            tablet.log.add(early ? size - 1 : size, new Tablet.Entry(lastCommit, transactionId, share, null, 0));
+            int place = size - (overtaken >= 0 ? overtaken : early ? 1 : 0);
+            tablet.log.add(place, new Tablet.Entry(lastCommit, transactionId, share, null, 0));
         });
         return lastCommit;
     }

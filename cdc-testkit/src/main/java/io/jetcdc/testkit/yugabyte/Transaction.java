@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to a simulated cluster. Transactions that are open at once must not touch the same row. */
@@ -36,10 +37,30 @@ public final class Transaction {
         return write(table, Records.DELETE, key);
     }
 
+    /** Makes writes after a savepoint, and rolls back to it. */
+    public Transaction rolledBack(Consumer<Transaction> work) {
+        int savepoint = writes.size();
+        Map<String, Map<String, Object>> before = new HashMap<>(own);
+        work.accept(this);
+        List<Tablet.Write> undone = writes.subList(savepoint, writes.size());
+        undone.forEach(results::remove);
+        if (store.behaviour.filtersRollbacks) {
+            undone.clear();
+        }
+        own.clear();
+        own.putAll(before);
+        return this;
+    }
+
     /** Commits. A transaction that is never committed is an aborted one. */
     public void commit() {
+        commit(-1);
+    }
+
+    /** Commits, and enters the log ahead of some earlier commits; for -1, sometimes ahead of one. */
+    public void commit(int overtaken) {
         synchronized (store) {
-            long time = store.commit(writes, results, writes.size() == 1 ? null : id.toString());
+            long time = store.commit(writes, results, writes.size() == 1 ? null : id.toString(), overtaken);
             if (store.behaviour.legacy) {
                 writes.stream()
                         .map(store::tabletOf)

@@ -107,10 +107,12 @@ final class Catalog {
                 .setTable(TableIdentifier.newBuilder().setTableId(id))
                 .build();
         GetTableSchemaResponse table = cluster.master(request, GetTableSchemaResponse.parser());
+        boolean hasOids =
+                table.getSchema().getColumnsList().stream().anyMatch(GetTableSchemaResponse.Column::hasPgTypeOid);
         List<Definition.Attribute> columns = table.getSchema().getColumnsList().stream()
                 .map(column -> new Definition.Attribute(
                         column.getName(),
-                        column.getPgTypeOid() != 0
+                        hasOids
                                 ? column.getPgTypeOid()
                                 : OIDS.getOrDefault(column.getType().getMain(), 0),
                         column.getIsKey()))

@@ -4,6 +4,7 @@ import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
 import io.jetcdc.Tablet;
 import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.spi.Board;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.yugabyte.internal.pb.StreamInfo;
@@ -36,6 +37,8 @@ final class Planner {
     private final Catalog catalog;
     private final Streams streams;
     private final StartChecks checks;
+    private final StreamFormat format;
+    private final PartitionCheck partitions;
     private final Consumer<String> created;
     /** By table id, what the checkpoint held. A processor that had saved nothing yet leaves gaps in it. */
     private final Map<String, List<TabletState>> restored = new HashMap<>();
@@ -53,11 +56,14 @@ final class Planner {
         this.created = created;
         catalog = new Catalog(cluster, settings.database());
         streams = new Streams(cluster, catalog, settings);
-        checks = new StartChecks(settings, cluster, catalog, streams);
+        checks = new StartChecks(settings, cluster);
+        format = StreamFormat.of(settings, cluster, catalog);
+        partitions = new PartitionCheck(settings, catalog, format);
     }
 
     void check() {
-        Finding.enforce(settings.source().name(), checks.run(), context.logger());
+        enforce(checks.run(!context.restored().isEmpty()));
+        checkPartitions(catalog.tables());
     }
 
     /** Returns the first plan: what was restored, and the tablets of every other table. */
@@ -87,32 +93,39 @@ final class Planner {
                     "A map that this job feeds holds rows already, and a snapshot of YugabyteDB cannot tell it which"
                             + " of them are gone. Remedy: clear the map, and submit the job again with a processing guarantee.");
         }
-        String id = settings.streamId();
-        String recordType = streams.ownRecordType().name();
-        if (settings.legacy()) {
-            id = "";
-        } else if (id != null) {
-            recordType = Streams.option(requireStream(id), "record_type", "CHANGE");
-        } else {
-            if (!replaced && !context.hasCheckpoints() && !settings.is(StartMode.STREAM_ONLY)) {
-                // A job with no guarantee starts over at a restart, and its earlier stream has no snapshot left.
-                dropOwnStream();
-            }
-            replaced = true;
-            id = ownStream(null);
-        }
+        String given = settings.streamId();
+        String recordType = given == null
+                ? streams.ownRecordType().name()
+                : Streams.option(requireStream(given), "record_type", "CHANGE");
+        String id = format.sharedStream(() -> given == null ? firstStream() : given);
         List<String> withoutSnapshot = settings.is(StartMode.STREAM_ONLY)
                 ? List.copyOf(catalog.tables().keySet())
                 : List.of();
         return new SourceState(1, id, recordType, withoutSnapshot, List.of());
     }
 
+    private String firstStream() {
+        if (!replaced && !context.hasCheckpoints() && !settings.is(StartMode.STREAM_ONLY)) {
+            // A job with no guarantee starts over at a restart, and its earlier stream has no snapshot left.
+            dropOwnStream();
+        }
+        replaced = true;
+        return ownStream(null);
+    }
+
+    private void checkPartitions(Map<String, TableId> tables) {
+        Board board = context.board();
+        enforce(partitions.run(
+                tables, id -> board.get("rows/" + id) != null, id -> board.put("rows/" + id, new byte[0])));
+    }
+
+    private void enforce(List<Finding> findings) {
+        Finding.enforce(settings.source().name(), findings, context.logger());
+    }
+
     private SourceState restore() {
         SourceState saved = SourceState.merge(context.restored());
-        boolean otherId = settings.streamId() != null
-                && !settings.legacy()
-                && !saved.streamId().equals(settings.streamId());
-        if (otherId || saved.streamId().isEmpty() != settings.legacy()) {
+        if (!format.canResume(saved.streamId())) {
             throw new CdcException(
                     "The saved state is of "
                             + (saved.streamId().isEmpty() ? "legacy streams" : "stream " + saved.streamId())
@@ -141,7 +154,8 @@ final class Planner {
     /** Plans the tables that are new, and tells whether none is left to wait for. */
     private boolean survey(SourceState plan, Duration patience) {
         Map<String, TableId> tables = catalog.tables();
-        String shared = settings.legacy() ? settings.streamId() : plan.streamId();
+        checkPartitions(tables);
+        String shared = format.listingStream(plan.streamId());
         Set<String> inStream = shared == null
                 ? tables.keySet()
                 : Set.copyOf(requireStream(shared).getTableIdList());
@@ -156,7 +170,7 @@ final class Planner {
             if (!wanted
                     || planned.containsKey(id)
                     || keyless.contains(id)
-                    || (settings.legacy() && !inStream.contains(id))) {
+                    || (!format.awaitsNewTables() && !inStream.contains(id))) {
                 return;
             }
             long since = awaitedSince.computeIfAbsent(id, key -> System.nanoTime());
@@ -178,6 +192,7 @@ final class Planner {
                 context.logger().warning("The table " + name + " has no primary key, and is not captured");
                 return true;
             }
+            enforce(format.check(definition));
             return inStream && planTablets(plan, definition);
         } catch (Refusal e) {
             // A table that is being created or dropped.
@@ -190,9 +205,8 @@ final class Planner {
 
     private boolean planTablets(SourceState plan, Definition table) {
         List<TabletState> known = restored.getOrDefault(table.id(), List.of());
-        String streamId = settings.legacy() ? legacyStream(table, known) : plan.streamId();
-        List<Tablet> tablets =
-                settings.legacy() ? catalog.tablets(table.id()) : catalog.tabletsToPoll(streamId, table.id(), null);
+        String streamId = format.streamOf(plan.streamId(), known, () -> ownStream(table.id()));
+        List<Tablet> tablets = format.tablets(streamId, table.id());
         if (!Catalog.fill(tablets, "", "")) {
             return false;
         }
@@ -203,14 +217,6 @@ final class Planner {
         planned.put(table.id(), table.name());
         restored.remove(table.id());
         return true;
-    }
-
-    private String legacyStream(Definition table, List<TabletState> known) {
-        if (!known.isEmpty()) {
-            return known.get(0).streamId();
-        }
-        String given = settings.streamId();
-        return given != null ? given : ownStream(table.id());
     }
 
     private String ownStream(@Nullable String tableId) {

@@ -1,17 +1,12 @@
 package io.jetcdc.yugabyte.internal;
 
-import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.StartMode;
 import io.jetcdc.Tablet;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.internal.spi.Reconnects;
-import io.jetcdc.yugabyte.internal.read.LegacyReader;
 import io.jetcdc.yugabyte.internal.read.Output;
-import io.jetcdc.yugabyte.internal.read.RecordType;
-import io.jetcdc.yugabyte.internal.read.StreamReader;
 import io.jetcdc.yugabyte.internal.read.TabletReader;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
@@ -30,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Share {
     private final Settings settings;
     private final CaptureContext<ChangeRecord> context;
-    private final Cluster cluster;
-    private final Catalog catalog;
+    private final StreamFormat format;
     private final SourceState plan;
     private final Output output;
     private final Map<String, Slot> slots = new LinkedHashMap<>();
@@ -49,14 +43,7 @@ final class Share {
 
         Slot(TabletState state) {
             this.state = state;
-            reader = settings.legacy()
-                    ? new LegacyReader(state, cluster, output, table -> catalog.definition(table.id(), table.name()))
-                    : new StreamReader(
-                            state,
-                            cluster,
-                            output,
-                            settings.exactOldRows() ? RecordType.EXACT : RecordType.of(plan.recordType()),
-                            settings.is(StartMode.SNAPSHOT_ONLY));
+            reader = format.reader(state, output, plan.recordType());
             // The planner has reached the cluster, so a failure is no mistake in the set-up.
             reconnects.succeeded();
         }
@@ -65,9 +52,9 @@ final class Share {
     Share(Settings settings, CaptureContext<ChangeRecord> context, Cluster cluster, SourceState plan) {
         this.settings = settings;
         this.context = context;
-        this.cluster = cluster;
+
         this.plan = plan;
-        catalog = new Catalog(cluster, settings.database());
+        format = StreamFormat.of(settings, cluster, new Catalog(cluster, settings.database()));
         output = new Output(context, settings.source(), this::flush);
     }
 
@@ -142,26 +129,8 @@ final class Share {
 
     /** Replaces a tablet with its children, which also deliver what was left unread in it. */
     private boolean split(Slot slot, Refusal refusal) {
-        if (settings.legacy() || (refusal.kind() != Refusal.Kind.SPLIT && refusal.kind() != Refusal.Kind.INVALID)) {
-            throw refusal;
-        }
         TabletState parent = slot.reader.state();
-        Tablet range = parent.tablet();
-        List<Tablet> children =
-                catalog.tabletsToPoll(parent.streamId(), parent.tables().get(0).id(), parent.id());
-        if (children.isEmpty() && refusal.kind() == Refusal.Kind.INVALID) {
-            throw new CdcException(
-                    refusal.getMessage() + " Its table "
-                            + parent.tables().get(0).definition().name() + " was dropped or is not in stream "
-                            + parent.streamId()
-                            + ", or the saved state is from before a split. Remedy: leave the table out with"
-                            + " setTableExcludeList and resume the job; or " + Refusal.START_ANEW,
-                    refusal);
-        }
-        if (!Catalog.fill(children, range.keyRangeStart(), range.keyRangeEnd())) {
-            throw new ConnectionLostException(
-                    "The children of tablet " + parent.id() + " are not yet running.", refusal);
-        }
+        List<Tablet> children = format.children(parent, refusal);
         context.logger().info("Tablet " + parent.id() + " was split into " + children);
         slots.remove(parent.id());
         children.forEach(child -> slots.put(child.id(), new Slot(parent.child(child))));
@@ -196,9 +165,9 @@ final class Share {
                 .reduce(0, Math::max);
         context.metric(Metric.LAG_MILLIS, lag);
         long reading = slots.values().stream()
-                .filter(slot -> !isPastSnapshot(slot.state))
+                .filter(slot -> slot.reader.hasSnapshotLeft())
                 .count();
-        context.metric(Metric.SNAPSHOT_RANGES_LEFT, settings.legacy() ? 0 : reading);
+        context.metric(Metric.SNAPSHOT_RANGES_LEFT, reading);
         if (!slots.isEmpty() && slots.values().stream().allMatch(slot -> slot.reader.isStreaming())) {
             context.metric(Metric.STREAMING, 1);
         }

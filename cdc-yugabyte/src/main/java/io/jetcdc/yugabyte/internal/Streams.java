@@ -100,10 +100,17 @@ final class Streams {
         if (appeared.isEmpty()) {
             board.put(note + "/before", String.join(",", existing).getBytes(UTF_8));
         }
-        String id = appeared.isEmpty() ? create(tableId) : appeared.get(0);
+        String id = appeared.isEmpty()
+                ? create(tableId, ownRecordType(), !settings.is(StartMode.STREAM_ONLY))
+                : appeared.get(0);
         board.put(note, id.getBytes(UTF_8));
         board.remove(note + "/before");
         return id;
+    }
+
+    /** Creates a stream for one look at a snapshot. Its record type keeps {@link #own} from adopting it. */
+    String createScratch() {
+        return create(null, settings.partialUpdates() ? RecordType.PG_FULL : RecordType.CHANGE, true);
     }
 
     /** Drops the job's own stream of the database, if it has one. */
@@ -127,20 +134,17 @@ final class Streams {
         }
     }
 
-    private String create(@Nullable String tableId) {
+    private String create(@Nullable String tableId, RecordType recordType, boolean snapshot) {
         CreateCDCStreamRequest.Builder request = CreateCDCStreamRequest.newBuilder();
         if (tableId != null) {
             request.setTableId(tableId);
         } else {
-            request.setRecordType(ownRecordType())
+            request.setRecordType(recordType)
                     .setRecordFormat(CreateCDCStreamRequest.RecordFormat.PROTO)
                     .setNamespaceName(settings.database())
                     .setSourceType(CreateCDCStreamRequest.SourceType.CDCSDK)
                     .setCheckpointType(CreateCDCStreamRequest.CheckpointType.EXPLICIT)
-                    .setSnapshotOption(
-                            settings.is(StartMode.STREAM_ONLY)
-                                    ? SnapshotOption.NOEXPORT_SNAPSHOT
-                                    : SnapshotOption.USE_SNAPSHOT);
+                    .setSnapshotOption(snapshot ? SnapshotOption.USE_SNAPSHOT : SnapshotOption.NOEXPORT_SNAPSHOT);
         }
         try {
             CreateCDCStreamResponse created = cluster.tabletServer(request.build(), CreateCDCStreamResponse.parser());

@@ -8,7 +8,6 @@ import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.UnnamedObjects;
-import io.jetcdc.yugabyte.internal.pb.StreamInfo;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.state.SourceState;
 import java.util.Collection;
@@ -48,8 +47,7 @@ public final class YugabyteCapture implements Capture<ChangeRecord>, UnnamedObje
     @Override
     public List<Finding> check() {
         try (Cluster cluster = new Cluster(settings.network())) {
-            Catalog catalog = new Catalog(cluster, settings.database());
-            return new StartChecks(settings, cluster, catalog, new Streams(cluster, catalog, settings)).run();
+            return new StartChecks(settings, cluster).run();
         } catch (CdcException e) {
             String[] parts = String.valueOf(e.getMessage()).split(REMEDY, 2);
             return List.of(Finding.error(
@@ -92,14 +90,8 @@ public final class YugabyteCapture implements Capture<ChangeRecord>, UnnamedObje
     /** Returns the ids of the database's streams. */
     public List<String> streamIds() {
         try (Cluster cluster = new Cluster(settings.network())) {
-            Catalog catalog = new Catalog(cluster, settings.database());
-            Streams streams = new Streams(cluster, catalog, settings);
-            List<StreamInfo> all = settings.legacy()
-                    ? catalog.tables().keySet().stream()
-                            .flatMap(table -> streams.list(table).stream())
-                            .toList()
-                    : streams.list(null);
-            return all.stream().map(StreamInfo::getStreamId).toList();
+            return StreamFormat.of(settings, cluster, new Catalog(cluster, settings.database()))
+                    .streamIds();
         }
     }
 }

@@ -33,6 +33,7 @@ final class SimulatedSubject implements Subject {
         simulator.behaviour().nullBeforeImages = true;
         simulator.behaviour().writesPerAnswer = 120;
         simulator.behaviour().recordsPerAnswer = 40;
+        simulator.behaviour().entriesPerSegment = 50;
     }
 
     @Override
@@ -108,6 +109,7 @@ final class SimulatedSubject implements Subject {
         return YugabyteCdcSources.yugabyte("yugabyte")
                 .setMasterAddresses(simulator.masterAddresses())
                 .setDatabaseName(Simulator.DATABASE)
+                .setUnpartitionedTables(".*")
                 .setPollInterval(Duration.ofMillis(25))
                 .setConnectionTimeout(timeout);
     }

@@ -38,6 +38,9 @@ final class Changes {
     private int segmentIndex;
     private boolean needsSchema = true;
 
+    /** The last record that had a transaction id, which is of the unfinished transaction if there is one. */
+    private RowMessage latest = RowMessage.getDefaultInstance();
+
     // The newest commit time seen, and how far each transaction of that time has been delivered.
     private long commitTime;
     private final Map<String, Integer> delivered;
@@ -103,6 +106,9 @@ final class Changes {
         needsSchema = true;
         GetChangesResponse answer = calls.changes(request);
         needsSchema = request.getNeedSchemaInfo();
+        if (checkpoint.getWriteId() != 0) {
+            requireSameCommit(answer);
+        }
         boolean more = false;
         for (SdkRecord record : answer.getSdkRecordsList()) {
             more |= record.getRowMessage().getOp() != RowMessage.Op.SAFEPOINT;
@@ -114,8 +120,27 @@ final class Changes {
         return more;
     }
 
+    /**
+     * To go on with a transaction that it has cut, the server looks it up by its place among the log entries that it
+     * has read. If it reads fewer log segments this time, it finds another one, and passes over that as delivered.
+     */
+    private void requireSameCommit(GetChangesResponse answer) {
+        for (SdkRecord record : answer.getSdkRecordsList()) {
+            RowMessage message = record.getRowMessage();
+            if (!message.getTransactionId().isEmpty()
+                    && message.getTransactionId().equals(latest.getTransactionId())
+                    && message.getCommitTime() != latest.getCommitTime()) {
+                throw new CdcException("Tablet " + tablet.id() + " sent the rest of transaction "
+                        + message.getTransactionId() + " with another commit time, so it is about to skip a"
+                        + " transaction (YugabyteDB's issue 30831). Remedy: set cdc_read_wal_segment_by_segment=false"
+                        + " on the tablet servers, and resume the job.");
+            }
+        }
+    }
+
     private void accept(SdkRecord record) {
         RowMessage message = record.getRowMessage();
+        latest = message.getTransactionId().isEmpty() ? latest : message;
         switch (message.getOp()) {
             case INSERT -> change(Operation.INSERT, record);
             case UPDATE -> change(Operation.UPDATE, record);
@@ -185,6 +210,7 @@ final class Changes {
             case UPDATE -> layout.partialRow(message.getNewTupleList());
             default -> layout.partialRow(message.getOldTupleList());
         };
+        output.blankKeys.change(layout, row, message.getPrimaryKey());
         @Nullable
         Object[] before = operation == Operation.UPDATE
                 ? layout.oldRow(message.getOldTupleList())

@@ -111,6 +111,11 @@ public final class LegacyReader implements TabletReader {
                 + " say which table a record is of. Remedy: leave colocated tables out with setTableExcludeList.");
     }
 
+    @Override
+    public boolean hasSnapshotLeft() {
+        return false;
+    }
+
     private void learnNewColumns(List<LegacyRecord> records) {
         if (records.stream()
                 .flatMap(record -> record.getChangesList().stream())

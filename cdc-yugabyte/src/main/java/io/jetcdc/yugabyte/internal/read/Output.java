@@ -1,5 +1,6 @@
 package io.jetcdc.yugabyte.internal.read;
 
+import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.SchemaChange;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the readers of one processor share: the way to the job, and the layouts of their tables. */
 public final class Output {
+    final BlankKeys blankKeys;
+
     private final CaptureContext<ChangeRecord> context;
     private final SourceSettings settings;
     private final Runnable flush;
@@ -31,6 +34,7 @@ public final class Output {
         this.context = context;
         this.settings = settings;
         this.flush = flush;
+        this.blankKeys = new BlankKeys(context);
     }
 
     /** Promises that no later item has an earlier timestamp. */
@@ -85,6 +89,15 @@ public final class Output {
 
     Layout layout(Definition definition) {
         return layouts.computeIfAbsent(definition, key -> new Layout(key, settings.filter()));
+    }
+
+    /** Stops the job if a table has a captured column whose values the server does not send. */
+    void requireStreamable(Definition definition) {
+        if (!layouts.containsKey(definition)) {
+            ColumnTypes.check(definition, settings.filter()).forEach(error -> {
+                throw new CdcException(error.toString());
+            });
+        }
     }
 
     /** Notes a definition that is no news. */

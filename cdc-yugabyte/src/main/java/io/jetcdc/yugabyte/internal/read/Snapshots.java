@@ -10,6 +10,7 @@ import io.jetcdc.yugabyte.internal.pb.GetCheckpointResponse;
 import io.jetcdc.yugabyte.internal.pb.RowMessage;
 import io.jetcdc.yugabyte.internal.pb.SdkCheckpoint;
 import io.jetcdc.yugabyte.internal.pb.SdkRecord;
+import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.state.Position;
 import io.jetcdc.yugabyte.internal.state.TableState;
 import io.jetcdc.yugabyte.internal.state.TableState.Phase;
@@ -19,7 +20,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fixes where the tables of a tablet start, and reads their snapshots. */
-final class Snapshots {
+public final class Snapshots {
     private final TabletCalls calls;
     private final Tables tables;
     private final Output output;
@@ -30,6 +31,17 @@ final class Snapshots {
         this.tables = tables;
         this.output = output;
         this.provenance = provenance;
+    }
+
+    /** Tells whether a tablet has a row of a table in the snapshot of a stream that has just been created. */
+    public static boolean hasRows(Cluster cluster, String streamId, String tabletId, String tableId) {
+        TabletCalls calls = new TabletCalls(cluster, streamId, tabletId, tableId);
+        Position at = TabletCalls.position(calls.stored(tableId));
+        return calls
+                .changes(calls.request(tableId, TabletCalls.checkpoint(at, ByteString.EMPTY, TabletCalls.IN_SNAPSHOT)))
+                .getSdkRecordsList()
+                .stream()
+                .anyMatch(record -> record.getRowMessage().getOp() == RowMessage.Op.READ);
     }
 
     /** Begins every table of a tablet that has not been read before, and returns where its log starts. */
@@ -83,6 +95,7 @@ final class Snapshots {
                 case READ -> {
                     Layout layout = tables.layout(table);
                     @Nullable Object[] row = layout.wholeRow(message.getNewTupleList());
+                    output.blankKeys.snapshotRow(layout, row);
                     output.emit(RowChange.of(Operation.SYNC, layout.schema(), null, row, timestamp, 0, provenance));
                     rows++;
                 }

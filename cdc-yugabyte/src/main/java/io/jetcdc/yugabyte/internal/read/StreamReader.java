@@ -86,6 +86,11 @@ public final class StreamReader implements TabletReader {
         tables.put(table);
     }
 
+    @Override
+    public boolean hasSnapshotLeft() {
+        return !tables.all().stream().allMatch(TableState::isPastSnapshot);
+    }
+
     private boolean advance(TableState table, @Nullable TabletState committed) {
         switch (table.phase()) {
             case WANTS_SNAPSHOT -> tables.put(snapshots.snapshotNow(table));

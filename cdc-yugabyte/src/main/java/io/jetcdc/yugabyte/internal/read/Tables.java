@@ -73,6 +73,7 @@ final class Tables {
                 message.getSchema().getColumnInfoList().stream()
                         .map(column -> new Definition.Attribute(column.getName(), column.getOid(), column.getIsKey()))
                         .toList());
+        output.requireStreamable(definition);
         layouts.put(table.id(), output.layout(definition));
         output.announce(definition, timestamp, sequence, tablet);
         if (definition.version() > table.definition().version()) {

@@ -22,6 +22,9 @@ public interface TabletReader {
     /** Tells whether the snapshot is over and the log is being read. */
     boolean isStreaming();
 
+    /** Tells whether any table has snapshot rows to deliver. */
+    boolean hasSnapshotLeft();
+
     /** Adds a table that was created on this, a colocated, tablet. */
     void add(TableState table);
 }

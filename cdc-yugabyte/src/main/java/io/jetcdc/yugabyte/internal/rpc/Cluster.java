@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster implements AutoCloseable {
     private static final String MASTER_SERVICE = "yb.master.MasterService";
     private static final String CDC_SERVICE = "yb.cdc.CDCService";
+    private static final String GENERIC_SERVICE = "yb.server.GenericService";
     private static final int LEADER = 1;
     private static final int MAX_DOUBTS = 10;
     // A former leader forwards calls without saying so.
@@ -69,10 +70,20 @@ public final class Cluster implements AutoCloseable {
         return response;
     }
 
+    /** Returns the addresses of the live tablet servers, or those that the user gave. */
+    public List<Endpoint> tabletServers() {
+        return network.tabletServers().isEmpty() ? listTabletServers() : network.tabletServers();
+    }
+
+    /** Asks one server about itself. */
+    public <R extends Message> R generic(Endpoint server, Message request, Parser<R> parser) {
+        return connections.call(server, GENERIC_SERVICE, request, parser);
+    }
+
     /** Returns a tablet server to which there is a connection. */
     public Endpoint anyTabletServer() {
         if (tabletServers.isEmpty()) {
-            tabletServers.addAll(network.tabletServers().isEmpty() ? listTabletServers() : network.tabletServers());
+            tabletServers.addAll(tabletServers());
             Collections.shuffle(tabletServers);
         }
         try {

@@ -38,13 +38,16 @@ public final class YugabyteProvider implements SourceProvider {
             case "tservers" -> builder.setTabletServerAddresses(value);
             case "partial" -> builder.setPartialUpdates(flag(key, value));
             case "legacy" -> builder.setLegacyStreams(flag(key, value));
+            case "nosavepoints" -> builder.setNoSavepoints(flag(key, value));
+            case "unpartitioned" -> builder.setUnpartitionedTables(value);
             case "sslrootcert" -> builder.setSslRootCertificateFile(value);
             case "sslcert" -> builder.setSslCertificateFile(value);
             case "sslkey" -> builder.setSslKeyFile(value);
             case "sslverifyhost" -> builder.setSslVerifyHost(flag(key, value));
             default ->
-                throw new IllegalArgumentException("A yugabyte:// URL has no parameter '" + key + "'. It takes stream,"
-                        + " tservers, partial, legacy, sslrootcert, sslcert, sslkey and sslverifyhost");
+                throw new IllegalArgumentException(
+                        "A yugabyte:// URL has no parameter '" + key + "'. It takes stream,"
+                                + " tservers, partial, legacy, nosavepoints, unpartitioned, sslrootcert, sslcert, sslkey and sslverifyhost");
         }
     }
 
