@@ -54,6 +54,7 @@ public final class DebeziumCdcSources {
         private final Function<DebeziumSettings, Capture<T>> capture;
         private final Map<String, String> properties = new HashMap<>();
         private @Nullable RetryStrategy reconnect;
+        private boolean stopsOnSchemaChange = true;
 
         private Builder(String name, String connectorClass, Function<DebeziumSettings, Capture<T>> capture) {
             this.name = Require.text("The source's name", name);
@@ -74,12 +75,25 @@ public final class DebeziumCdcSources {
         }
 
         /**
+         * Sets whether the job stops where MySQL, MariaDB or PostgreSQL changes rows without logging them, as by DDL or
+         * a cascade. The default is true. Without it the pipeline gets what the log holds, and can differ from the
+         * tables.
+         */
+        public Builder<T> setStopOnSchemaChange(boolean stop) {
+            stopsOnSchemaChange = stop;
+            return this;
+        }
+
+        /**
          * Returns the source. Later changes to this builder do not affect it.
          *
          * @throws IllegalStateException if a property could lose changes, or would have no effect outside Kafka Connect
          */
         public StreamSource<T> build() {
-            return CdcSources.of(name, capture.apply(DebeziumSettings.of(name, connectorClass, properties, reconnect)));
+            return CdcSources.of(
+                    name,
+                    capture.apply(
+                            DebeziumSettings.of(name, connectorClass, properties, reconnect, stopsOnSchemaChange)));
         }
     }
 }

@@ -249,8 +249,8 @@ public final class PostgresCdcSources {
                 case "slot.failover" -> setFailoverSlot(parseBoolean(key, value));
                 case "publication.name" -> setPublicationName(value);
                 case "publication.autocreate.mode" -> {
-                    createsPublication = value.equals("filtered");
-                    return createsPublication || value.equals("disabled");
+                    createsPublication = !value.equals("disabled");
+                    return !createsPublication || value.equals("filtered");
                 }
                 case "publish.via.partition.root" -> {
                     return parseBoolean(key, value);

@@ -37,7 +37,9 @@ final class BinlogWatch {
         if (gotRecords || !streaming) {
             heard = now;
         }
-        if (settings.family() != Family.BINLOG || !streaming || (wasConnected && now - looked < LOOK_EVERY_NANOS)) {
+        if (settings.dialect() != OffsetDialect.BINLOG
+                || !streaming
+                || (wasConnected && now - looked < LOOK_EVERY_NANOS)) {
             return;
         }
         looked = now;
@@ -48,7 +50,7 @@ final class BinlogWatch {
             throw lost("closed the connection");
         }
         if ((ownHeartbeats || closed)
-                && now - heard > settings.supervisor().silenceLimit().toNanos()) {
+                && now - heard > settings.hooks().silenceLimit().toNanos()) {
             throw lost("fallen silent");
         }
     }

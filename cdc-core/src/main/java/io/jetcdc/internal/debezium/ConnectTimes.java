@@ -30,14 +30,14 @@ final class ConnectTimes {
     private ConnectTimes() {}
 
     /** Returns the form of a logical type, or null if that is no date or time. */
-    static @Nullable Form form(String logical, Family family) {
+    static @Nullable Form form(String logical, OffsetDialect dialect) {
         return switch (logical) {
             case "io.debezium.time.Date" -> new Form(ValueType.DATE, value -> LocalDate.ofEpochDay(count(value)));
             case "org.apache.kafka.connect.data.Date" ->
                 new Form(ValueType.DATE, value -> LocalDate.ofInstant(((Date) value).toInstant(), UTC));
-            case "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> time(MILLIS, 3, family);
-            case "io.debezium.time.MicroTime" -> time(MICROS, 6, family);
-            case "io.debezium.time.NanoTime" -> time(NANOS, 9, family);
+            case "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> time(MILLIS, 3, dialect);
+            case "io.debezium.time.MicroTime" -> time(MICROS, 6, dialect);
+            case "io.debezium.time.NanoTime" -> time(NANOS, 9, dialect);
             case "io.debezium.time.Timestamp", "org.apache.kafka.connect.data.Timestamp" -> dateTime(MILLIS, 3);
             case "io.debezium.time.MicroTimestamp" -> dateTime(MICROS, 6);
             case "io.debezium.time.NanoTimestamp" -> dateTime(NANOS, 9);
@@ -52,8 +52,8 @@ final class ConnectTimes {
         };
     }
 
-    private static Form time(ChronoUnit unit, int digits, Family family) {
-        if (family == Family.BINLOG) {
+    private static Form time(ChronoUnit unit, int digits, OffsetDialect dialect) {
+        if (dialect == OffsetDialect.BINLOG) {
             return new Form(ValueType.DURATION, digits, value -> Duration.of(count(value), unit));
         }
         return new Form(ValueType.TIME, digits, value -> {

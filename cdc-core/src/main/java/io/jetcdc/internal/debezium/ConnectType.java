@@ -31,7 +31,7 @@ record ConnectType(Column column, UnaryOperator<Object> convert) {
             "box|circle|line|lseg|path|polygon|tsquery|tsvector|jsonpath|pg_\\w+|txid_snapshot|\\w+multirange|reg\\w+"
                     + "|tid|xid8?|cid");
 
-    static ConnectType of(String name, Schema schema, Family family) {
+    static ConnectType of(String name, Schema schema, OffsetDialect dialect) {
         String sqlType =
                 parameter(schema, SOURCE + "type", schema.type().getName()).toLowerCase(Locale.ROOT);
         boolean array = schema.type() == Schema.Type.ARRAY;
@@ -39,7 +39,7 @@ record ConnectType(Column column, UnaryOperator<Object> convert) {
         while (element.type() == Schema.Type.ARRAY) {
             element = element.valueSchema();
         }
-        Form form = form(element, array ? sqlType.replaceFirst("^_", "") : sqlType, family);
+        Form form = form(element, array ? sqlType.replaceFirst("^_", "") : sqlType, dialect);
         int precision = Integer.parseInt(parameter(element, "connect.decimal.precision", "-1"));
         int scale = form.type == ValueType.DECIMAL ? Integer.parseInt(parameter(element, "scale", "-1")) : form.digits;
         return new ConnectType(
@@ -54,15 +54,15 @@ record ConnectType(Column column, UnaryOperator<Object> convert) {
         }
     }
 
-    private static Form form(Schema schema, String sqlType, Family family) {
+    private static Form form(Schema schema, String sqlType, OffsetDialect dialect) {
         String logical = Objects.requireNonNullElse(schema.name(), "");
-        Form time = ConnectTimes.form(logical, family);
+        Form time = ConnectTimes.form(logical, dialect);
         if (time != null) {
             return time;
         }
         return switch (logical) {
             case "org.apache.kafka.connect.data.Decimal" ->
-                family == Family.BINLOG && (sqlType.startsWith("bigint") || sqlType.equals("serial"))
+                dialect == OffsetDialect.BINLOG && (sqlType.startsWith("bigint") || sqlType.equals("serial"))
                         ? new Form(ValueType.BIG_INTEGER, value -> ((BigDecimal) value).toBigIntegerExact())
                         : new Form(ValueType.DECIMAL, value -> value);
             case "io.debezium.data.VariableScaleDecimal" ->
@@ -73,44 +73,45 @@ record ConnectType(Column column, UnaryOperator<Object> convert) {
                                 ((Struct) value).getInt32("scale")));
             case "io.debezium.data.Json" -> new Form(ValueType.JSON, value -> value);
             case "io.debezium.data.Uuid" -> new Form(ValueType.UUID, ConnectType::uuid);
-            case "io.debezium.data.Bits" -> bits(Integer.parseInt(parameter(schema, "length", "0")), sqlType, family);
+            case "io.debezium.data.Bits" -> bits(Integer.parseInt(parameter(schema, "length", "0")), sqlType, dialect);
             case "io.debezium.data.geometry.Geometry", "io.debezium.data.geometry.Point" ->
-                family == Family.BINLOG
+                dialect == OffsetDialect.BINLOG
                         ? new Form(ValueType.BYTES, ConnectType::mySqlGeometry)
-                        : plain(schema, sqlType, family);
-            default -> plain(schema, sqlType, family);
+                        : plain(schema, sqlType, dialect);
+            default -> plain(schema, sqlType, dialect);
         };
     }
 
-    private static Form plain(Schema schema, String sqlType, Family family) {
+    private static Form plain(Schema schema, String sqlType, OffsetDialect dialect) {
         return switch (schema.type()) {
             case INT8, INT16, INT32 -> new Form(ValueType.INT, value -> ((Number) value).intValue());
             case INT64 -> new Form(ValueType.LONG, value -> value);
             case FLOAT32 -> new Form(ValueType.FLOAT, value -> value);
             case FLOAT64 -> new Form(ValueType.DOUBLE, value -> value);
-            case BOOLEAN -> bool(sqlType, family);
+            case BOOLEAN -> bool(sqlType, dialect);
             case STRING -> new Form(ValueType.STRING, JsonValues::toText);
             case BYTES ->
-                family == Family.POSTGRES && POSTGRES_TEXT.matcher(sqlType).matches()
+                dialect == OffsetDialect.POSTGRES
+                                && POSTGRES_TEXT.matcher(sqlType).matches()
                         ? new Form(ValueType.STRING, value -> new String(bytes(value), UTF_8))
                         : new Form(ValueType.BYTES, ConnectType::bytes);
             default -> new Form(ValueType.JSON, value -> JsonValues.toJson(tree(value)));
         };
     }
 
-    private static Form bool(String sqlType, Family family) {
-        if (family == Family.BINLOG && sqlType.startsWith("bool")) {
+    private static Form bool(String sqlType, OffsetDialect dialect) {
+        if (dialect == OffsetDialect.BINLOG && sqlType.startsWith("bool")) {
             // Debezium calls MySQL's BOOLEAN a number in a snapshot, and a boolean once it has seen the DDL.
             return new Form(ValueType.INT, value -> (Boolean) value ? 1 : 0);
         }
-        return family == Family.POSTGRES && sqlType.endsWith("bit")
+        return dialect == OffsetDialect.POSTGRES && sqlType.endsWith("bit")
                 ? new Form(ValueType.STRING, value -> (Boolean) value ? "1" : "0")
                 : new Form(ValueType.BOOLEAN, value -> value);
     }
 
     /** Debezium gives the bits as bytes, the lowest first. */
-    private static Form bits(int length, String sqlType, Family family) {
-        if (family != Family.BINLOG) {
+    private static Form bits(int length, String sqlType, OffsetDialect dialect) {
+        if (dialect != OffsetDialect.BINLOG) {
             int width = sqlType.equals("bit") ? length : 0;
             return new Form(ValueType.STRING, value -> {
                 String digits = littleEndian(value).toString(2);

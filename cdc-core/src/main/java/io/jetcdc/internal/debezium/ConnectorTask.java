@@ -36,7 +36,8 @@ final class ConnectorTask implements AutoCloseable {
     ConnectorTask(DebeziumSettings settings, Map<String, String> given, SavedHistory.Entries history) {
         this.settings = settings;
         connector = create(
-                ClassPath.connector(Objects.requireNonNull(given.get(Supervisor.CONNECTOR))), SourceConnector.class);
+                ClassPath.connector(Objects.requireNonNull(given.get(ConnectorHooks.CONNECTOR))),
+                SourceConnector.class);
         String run = UUID.randomUUID().toString();
         properties = new HashMap<>(given);
         properties.putIfAbsent(SavedHistory.CLASS_KEY, SavedHistory.class.getName());

@@ -41,17 +41,18 @@ public final class DebeziumCapture<T> implements Capture<T> {
     @SuppressWarnings("unchecked") // The two factories tie T to the flag.
     public void run(CaptureContext<T> context) {
         ClassPath.connector(settings.connectorClass());
-        DebeziumState state = DebeziumState.restore(context.restored());
+        DebeziumSettings settings = this.settings.withHooksOfDatabase();
+        DebeziumState state = ConnectorLoop.startState(context);
         Output output = records
                 ? new RecordOutput(settings, state, (CaptureContext<ChangeRecord>) context)
                 : new JsonOutput(settings, (CaptureContext<Map.Entry<String, String>>) context);
-        new Pump(settings, settings.forConnector(records), state, output, context).run();
+        new ConnectorLoop(settings, settings.forConnector(records), state, output, context).run();
     }
 
     @Override
     public List<Finding> check() {
         ClassPath.connector(settings.connectorClass());
-        List<Finding> findings = settings.supervisor().check();
+        List<Finding> findings = settings.withHooksOfDatabase().hooks().check();
         if (findings != null) {
             return findings;
         }
@@ -65,6 +66,10 @@ public final class DebeziumCapture<T> implements Capture<T> {
 
     @Override
     public void dropServerObjects() {
-        settings.supervisor().dropServerObjects();
+        settings.withHooksOfDatabase().hooks().dropServerObjects();
+    }
+
+    ConnectorHooks hooks() {
+        return settings.hooks();
     }
 }

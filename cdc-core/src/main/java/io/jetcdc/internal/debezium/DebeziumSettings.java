@@ -1,12 +1,14 @@
 package io.jetcdc.internal.debezium;
 
 import com.hazelcast.jet.retry.RetryStrategy;
+import io.jetcdc.CdcException;
 import io.jetcdc.internal.spi.Secrets;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * A connector and what was asked of it.
  *
  * @param properties the user's, under today's names and without our defaults
+ * @param stopsOnSchemaChange whether the job stops where DDL may have changed rows
  */
 public record DebeziumSettings(
         String name,
         String connectorClass,
         Map<String, String> properties,
         @Nullable RetryStrategy reconnect,
-        Supervisor supervisor)
+        boolean stopsOnSchemaChange,
+        ConnectorHooks hooks)
         implements Serializable {
 
     static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
@@ -46,7 +50,11 @@ public record DebeziumSettings(
 
     /** Returns settings with the names of Debezium 1.9 translated, or throws for a property that we refuse. */
     public static DebeziumSettings of(
-            String name, String connectorClass, Map<String, String> given, @Nullable RetryStrategy reconnect) {
+            String name,
+            String connectorClass,
+            Map<String, String> given,
+            @Nullable RetryStrategy reconnect,
+            boolean stopsOnSchemaChange) {
         Map<String, String> properties = new HashMap<>();
         given.forEach((key, value) -> {
             if (key.equals(currentName(key)) || !given.containsKey(currentName(key))) {
@@ -59,8 +67,8 @@ public record DebeziumSettings(
                     case "exported" -> "initial";
                     default -> mode;
                 });
-        DebeziumSettings settings =
-                new DebeziumSettings(name, connectorClass, Map.copyOf(properties), reconnect, Supervisor.NONE);
+        DebeziumSettings settings = new DebeziumSettings(
+                name, connectorClass, Map.copyOf(properties), reconnect, stopsOnSchemaChange, ConnectorHooks.NONE);
         settings.refuseUnsafe();
         return settings;
     }
@@ -76,12 +84,32 @@ public record DebeziumSettings(
         return key.replaceFirst("\\.whitelist$", ".include.list").replaceFirst("\\.blacklist$", ".exclude.list");
     }
 
-    DebeziumSettings with(Supervisor other) {
-        return new DebeziumSettings(name, connectorClass, properties, reconnect, other);
+    DebeziumSettings with(ConnectorHooks other) {
+        return new DebeziumSettings(name, connectorClass, properties, reconnect, stopsOnSchemaChange, other);
     }
 
-    Family family() {
-        return Family.of(connectorClass);
+    /** Returns these settings with the hooks of the connector's database, if it is one of ours. */
+    DebeziumSettings withHooksOfDatabase() {
+        if (hooks != ConnectorHooks.NONE || dialect() == OffsetDialect.OTHER) {
+            return this;
+        }
+        return ServiceLoader.load(ConnectorHooks.Provider.class, DebeziumSettings.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(provider -> provider.connectors().contains(connectorClass))
+                .findFirst()
+                .map(provider -> with(provider.hooks(this)))
+                .orElseThrow(() -> new CdcException("The connector " + connectorClass + " runs with the checks of its"
+                        + " database. Remedy: put the jar jet-cdc-"
+                        + (dialect() == OffsetDialect.BINLOG ? "mysql" : "postgres")
+                        + " on the class path of every member."));
+    }
+
+    String snapshotMode() {
+        return value("snapshot.mode", "initial");
+    }
+
+    OffsetDialect dialect() {
+        return OffsetDialect.of(connectorClass);
     }
 
     boolean isOn(String key) {
@@ -90,22 +118,22 @@ public record DebeziumSettings(
 
     /** Tells whether a start without an offset reads every row. */
     boolean readsRows() {
-        return Set.of("initial", "initial_only", "always", "when_needed").contains(value("snapshot.mode", "initial"));
+        return Set.of("initial", "initial_only", "always", "when_needed").contains(snapshotMode());
     }
 
     boolean isSnapshotOnly() {
-        return value("snapshot.mode", "initial").equals("initial_only");
+        return snapshotMode().equals("initial_only");
     }
 
     /** Returns everything that the connector is started with. */
     Map<String, String> forConnector(boolean records) {
         Map<String, String> all = new HashMap<>(DEFAULTS);
-        all.putAll(family().defaults());
+        all.putAll(dialect().defaults());
         all.putAll(records ? RECORD_DEFAULTS : Map.of());
         all.put("name", name);
         all.put("topic.prefix", name.replaceAll("[^A-Za-z0-9._-]", "_"));
         all.putAll(properties);
-        all.put(Supervisor.CONNECTOR, connectorClass);
+        all.put(ConnectorHooks.CONNECTOR, connectorClass);
         if (records) {
             // They tell of dropped tables, whether or not the user is to see them.
             all.put("include.schema.changes", "true");

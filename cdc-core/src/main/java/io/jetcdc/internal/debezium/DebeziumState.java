@@ -8,6 +8,7 @@ import io.jetcdc.internal.spi.SavedState;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param history the connector's schema history, a JSON document each
  * @param tables those of which rows were delivered
  * @param definitions the columns of each table, kept only if schema changes are delivered
+ * @param guard the state of the {@link ConnectorGuard}, which version 1 lacks
  */
 record DebeziumState(
         long serial,
@@ -39,16 +41,27 @@ record DebeziumState(
         Delivered delivered,
         List<String> history,
         Set<TableId> tables,
-        Map<TableId, Map<String, String>> definitions)
+        Map<TableId, Map<String, String>> definitions,
+        SavedState guard)
         implements SavedState {
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     /** Keeps the state of another engine from being read as ours. */
     private static final String MARK = "debezium";
 
     /** How much of the latest transaction the pipeline has: the connector may send it again. */
     record Delivered(String transaction, long changes, boolean ended) {
         static final Delivered NOTHING = new Delivered("", 0, false);
+    }
+
+    /** A guard's state as it was read. */
+    record Restored(ByteBuffer bytes) implements SavedState {
+
+        @Override
+        @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array, for the sake of equality.
+        public byte[] encode() {
+            return bytes.array();
+        }
     }
 
     /** Returns the newest of the restored states, or that of a first start. */
@@ -65,7 +78,8 @@ record DebeziumState(
                         Delivered.NOTHING,
                         List.of(),
                         Set.of(),
-                        Map.of()));
+                        Map.of(),
+                        SavedState.NONE));
     }
 
     @Override
@@ -97,6 +111,7 @@ record DebeziumState(
                 writeTable(out, definition.getKey());
                 Wire.writeStrings(out, definition.getValue());
             }
+            Wire.writeBytes(out, guard.encode());
         });
     }
 
@@ -114,21 +129,21 @@ record DebeziumState(
     private static DebeziumState decode(byte[] bytes) {
         DataInput in = Wire.input(bytes);
         try {
-            Wire.readVersion(in, VERSION, "It");
+            int version = Wire.readVersion(in, VERSION, "It");
             for (char expected : MARK.toCharArray()) {
                 if (in.readByte() != expected) {
                     throw new IOException("Another engine wrote it. Remedy: resume with that engine, or start the job"
                             + " without saved state.");
                 }
             }
-            return read(in);
+            return read(in, version);
         } catch (IOException e) {
             String why = e.getMessage() == null ? "It is cut short." : e.getMessage();
             throw new CdcException("The Debezium source cannot read its saved state. " + why, e);
         }
     }
 
-    private static DebeziumState read(DataInput in) throws IOException {
+    private static DebeziumState read(DataInput in, int version) throws IOException {
         long serial = Wire.readLong(in);
         long sequenceSource = Wire.readLong(in);
         long sequence = Wire.readLong(in);
@@ -150,8 +165,18 @@ record DebeziumState(
         for (int left = Wire.readCount(in); left > 0; left--) {
             definitions.put(readTable(in), Wire.readStrings(in));
         }
+        byte[] guard = version == 1 ? new byte[0] : Wire.readBytes(in);
         return new DebeziumState(
-                serial, sequenceSource, sequence, timestamp, offsets, delivered, history, tables, definitions);
+                serial,
+                sequenceSource,
+                sequence,
+                timestamp,
+                offsets,
+                delivered,
+                history,
+                tables,
+                definitions,
+                guard.length == 0 ? SavedState.NONE : new Restored(ByteBuffer.wrap(guard)));
     }
 
     private static void writeValues(DataOutput out, Map<String, ?> values) throws IOException {

@@ -37,7 +37,7 @@ final class Failures {
         Throwable shown = message.equals(plain) ? failure : null;
         // The MySQL and PostgreSQL connectors call any SQL error retriable, a missing right included.
         boolean lost = causes.stream().anyMatch(Failures::isLostConnection)
-                || (failure instanceof RetriableException && settings.family() == Family.OTHER);
+                || (failure instanceof RetriableException && settings.dialect() == OffsetDialect.OTHER);
         return lost ? new ConnectionLostException(message, shown) : new CdcException(message, shown);
     }
 

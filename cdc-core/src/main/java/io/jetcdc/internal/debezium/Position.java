@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Position {
     private static final String TRUNCATE_MARK = ":truncate";
 
-    private final Family family;
+    private final OffsetDialect dialect;
     private final boolean transactionEnds;
     private final Map<Map<String, ?>, Map<String, ?>> offsets;
     /** The latest message with an offset. Its offset is worked out only when it is needed. */
@@ -22,8 +22,8 @@ final class Position {
 
     private boolean repeating;
 
-    Position(Family family, boolean transactionEnds, DebeziumState state) {
-        this.family = family;
+    Position(OffsetDialect dialect, boolean transactionEnds, DebeziumState state) {
+        this.dialect = dialect;
         this.transactionEnds = transactionEnds;
         offsets = new HashMap<>(state.offsets());
         delivered = state.delivered();
@@ -31,11 +31,18 @@ final class Position {
 
     /** Notes that the connector starts again from {@link #offsets()}. */
     void rewind() {
-        if (family != Family.OTHER) {
+        if (dialect != OffsetDialect.OTHER) {
             settle();
         }
         latest = null;
         sent = 0;
+    }
+
+    /** Gives up the offsets, since the server no longer has the log there. */
+    void forget() {
+        offsets.clear();
+        latest = null;
+        delivered = Delivered.NOTHING;
     }
 
     /** Moves past a message, and tells whether it is new to the pipeline. */
@@ -59,7 +66,7 @@ final class Position {
     }
 
     Map<Map<String, ?>, Map<String, ?>> offsets() {
-        if (family != Family.OTHER) {
+        if (dialect != OffsetDialect.OTHER) {
             settle();
         }
         return Map.copyOf(offsets);
@@ -72,18 +79,20 @@ final class Position {
     /** PostgreSQL's connector can send a heartbeat from after a commit before it sends the transaction's end. */
     private boolean runsAheadOfTheEnd(Message message) {
         return transactionEnds
-                && family == Family.POSTGRES
+                && dialect == OffsetDialect.POSTGRES
                 && message.kind() == Kind.HEARTBEAT
                 && delivered.changes() > 0
                 && !delivered.ended()
-                && delivered.transaction().equals(family.transaction(message.offset()));
+                && delivered.transaction().equals(dialect.transaction(message.offset()));
     }
 
     private void follow(Message message) {
         Message before = latest;
         boolean superseded = before != null
                 && before.partition().equals(message.partition())
-                && (family == Family.OTHER ? before.offset().equals(message.offset()) : before.kind() != Kind.READ);
+                && (dialect == OffsetDialect.OTHER
+                        ? before.offset().equals(message.offset())
+                        : before.kind() != Kind.READ);
         if (!superseded) {
             settle();
         }
@@ -96,7 +105,7 @@ final class Position {
     private void settle() {
         Message message = latest;
         latest = null;
-        Map<String, ?> boundary = message == null ? null : family.boundary(message.offset());
+        Map<String, ?> boundary = message == null ? null : dialect.boundary(message.offset());
         if (message != null && boundary != null) {
             offsets.put(DebeziumState.stored(message.partition()), DebeziumState.stored(boundary));
         }
@@ -105,12 +114,12 @@ final class Position {
     private boolean isRepeat(Message message) {
         Kind kind = message.kind();
         String transaction = kind == Kind.CHANGE || kind == Kind.TRUNCATE || kind == Kind.TRANSACTION_END
-                ? family.transaction(message.offset())
+                ? dialect.transaction(message.offset())
                 : null;
         if (transaction == null) {
             return false;
         }
-        if (kind == Kind.TRUNCATE && family == Family.BINLOG) {
+        if (kind == Kind.TRUNCATE && dialect == OffsetDialect.BINLOG) {
             // Its offset is its end, which can be the start of the next transaction.
             transaction += TRUNCATE_MARK;
         }

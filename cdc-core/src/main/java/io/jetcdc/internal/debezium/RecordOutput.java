@@ -1,5 +1,7 @@
 package io.jetcdc.internal.debezium;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.SchemaChange;
@@ -7,6 +9,7 @@ import io.jetcdc.internal.debezium.DebeziumState.Delivered;
 import io.jetcdc.internal.record.Provenance;
 import io.jetcdc.internal.record.RowChange;
 import io.jetcdc.internal.row.Rows;
+import io.jetcdc.internal.row.SourceTable;
 import io.jetcdc.internal.row.TableId;
 import io.jetcdc.internal.row.TableSchema;
 import io.jetcdc.internal.spi.CaptureContext;
@@ -29,9 +32,12 @@ import org.jspecify.annotations.Nullable;
 final class RecordOutput implements Output {
     private static final int MAX_SHAPES = 16_384;
 
+    /** Starts the notes that list the tables of which rows were delivered, which a restart does not take back. */
+    private static final String DELIVERED = "delivered/";
+
     private final DebeziumSettings settings;
     private final CaptureContext<ChangeRecord> context;
-    private final Family family;
+    private final OffsetDialect dialect;
     private final boolean schemaChanges;
     private final Provenance noTransaction;
     private final Map<Schema, RowShape> shapes = new IdentityHashMap<>();
@@ -46,6 +52,7 @@ final class RecordOutput implements Output {
     private final Set<TableId> reading = new LinkedHashSet<>();
     private @Nullable Set<TableId> savedTables;
     private @Nullable Map<TableId, Map<String, String>> savedDefinitions;
+    private final Set<TableId> noted = new HashSet<>();
     private String database = "";
     private @Nullable String transactionId;
     private long sequence;
@@ -54,13 +61,18 @@ final class RecordOutput implements Output {
     RecordOutput(DebeziumSettings settings, DebeziumState state, CaptureContext<ChangeRecord> context) {
         this.settings = settings;
         this.context = context;
-        family = settings.family();
+        dialect = settings.dialect();
         schemaChanges = settings.isOn("include.schema.changes");
         noTransaction = Provenance.of(context.board().source(), state.sequenceSource());
         held = context.board().heldTables();
         tables = new HashSet<>(state.tables());
         definitions = new HashMap<>(state.definitions());
         sequence = state.sequence();
+        for (byte[] note = context.board().get(DELIVERED + 0);
+                note != null;
+                note = context.board().get(DELIVERED + noted.size())) {
+            noted.add(SourceTable.parse(new String(note, UTF_8)).table());
+        }
     }
 
     @Override
@@ -70,9 +82,11 @@ final class RecordOutput implements Output {
         earlier.addAll(tables);
         reading.clear();
         if (!resuming && settings.readsRows()) {
-            // Only the builders of MySQL and PostgreSQL know which tables their connector will read.
-            if (held != null && settings.supervisor() != Supervisor.NONE) {
-                held.stream().filter(settings.supervisor()::captures).forEach(this::begin);
+            // The sinks can have rows from after the checkpoint, of tables that it does not list.
+            earlier.addAll(noted);
+            // Only the hooks of MySQL and PostgreSQL know which tables their connector will read.
+            if (held != null && settings.hooks() != ConnectorHooks.NONE) {
+                held.stream().filter(settings.hooks()::captures).forEach(this::begin);
             }
             List.copyOf(earlier).forEach(this::replace);
         }
@@ -182,6 +196,12 @@ final class RecordOutput implements Output {
         }
         if (operation != Operation.UNSPECIFIED && tables.add(shape.schema.id())) {
             savedTables = null;
+            if (noted.add(shape.schema.id())) {
+                context.board()
+                        .put(
+                                DELIVERED + (noted.size() - 1),
+                                new SourceTable("", shape.schema.id()).text().getBytes(UTF_8));
+            }
         }
         @Nullable Object[] after = operation == Operation.DELETE ? null : shape.after(message);
         // The connector was told to read missing values again, so it found the row gone.
@@ -202,18 +222,18 @@ final class RecordOutput implements Output {
     private void truncate(Message message, Delivered delivered) {
         Provenance provenance = provenance(message, delivered);
         rowless(Operation.TRUNCATE, RowShape.tableOf(message), provenance, Math.max(0, delivered.changes() - 1), null);
-        if (family == Family.BINLOG && settings.isOn("provide.transaction.metadata")) {
+        if (dialect == OffsetDialect.BINLOG && settings.isOn("provide.transaction.metadata")) {
             // A transaction of its own, whose end Debezium does not report.
             rowless(Operation.COMMIT, new TableId(database, database, ""), provenance, 1, null);
         }
     }
 
     private void commit(Message message, Delivered delivered) {
-        long count = family == Family.OTHER && message.field("event_count") instanceof Long counted
+        long count = dialect == OffsetDialect.OTHER && message.field("event_count") instanceof Long counted
                 ? counted
                 : delivered.changes();
         if (count > 0) {
-            String id = family == Family.OTHER ? transactionId : delivered.transaction();
+            String id = dialect == OffsetDialect.OTHER ? transactionId : delivered.transaction();
             Provenance provenance = new Provenance(
                     noTransaction.source(), noTransaction.sequenceSource(), id, null, null, null, null, null, 0);
             rowless(Operation.COMMIT, new TableId(database, database, ""), provenance, count, null);
@@ -233,7 +253,7 @@ final class RecordOutput implements Output {
                 earlier.add(table);
                 forget(table);
             }
-            if (schemaChanges && settings.supervisor().captures(table)) {
+            if (schemaChanges && settings.hooks().captures(table)) {
                 Map<String, String> after = dropped ? Map.of() : columns(Message.field(change, "table"));
                 Map<String, String> before = Objects.requireNonNullElse(
                         dropped ? definitions.remove(table) : definitions.put(table, after), Map.of());
@@ -267,7 +287,7 @@ final class RecordOutput implements Output {
     }
 
     private Provenance provenance(Message message, Delivered delivered) {
-        transactionId = family == Family.OTHER
+        transactionId = dialect == OffsetDialect.OTHER
                 ? Objects.toString(Message.field(message.field("transaction"), "id"), null)
                 : delivered.transaction();
         return new Provenance(

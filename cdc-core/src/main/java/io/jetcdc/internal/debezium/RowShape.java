@@ -59,17 +59,17 @@ final class RowShape {
     private record Source(@Nullable Field field, boolean inKey, ConnectType type) {}
 
     RowShape(Message message, DebeziumSettings settings) {
-        Family family = settings.family();
-        postgres = family == Family.POSTGRES;
-        rereads = settings.properties().containsValue(Supervisor.REREADER);
+        OffsetDialect dialect = settings.dialect();
+        postgres = dialect == OffsetDialect.POSTGRES;
+        rereads = settings.properties().containsValue(ConnectorHooks.REREADER);
         enveloped = message.kind() != Message.Kind.UNKNOWN;
         keySchema = message.record().keySchema();
         Schema row = Objects.requireNonNullElse(message.record().valueSchema(), Schema.OPTIONAL_STRING_SCHEMA);
         row = enveloped ? row.field("after").schema() : row;
         if (row.type() == Schema.Type.STRUCT) {
-            row.fields().forEach(field -> add(field, false, family));
+            row.fields().forEach(field -> add(field, false, dialect));
         } else {
-            sources.add(new Source(null, false, ConnectType.of(WHOLE, row, family)));
+            sources.add(new Source(null, false, ConnectType.of(WHOLE, row, dialect)));
         }
         List<Field> key = keySchema != null && keySchema.type() == Schema.Type.STRUCT ? keySchema.fields() : List.of();
         for (Field field : key) {
@@ -81,7 +81,7 @@ final class RowShape {
                 throw new CdcException("The column lists leave out " + tableOf(message) + "." + field.name()
                         + ", which Debezium needs for the key. Remedy: change the list so that it keeps the column.");
             }
-            add(field, true, family);
+            add(field, true, dialect);
         }
         List<Column> columns =
                 sources.stream().map(source -> source.type.column()).toList();
@@ -187,8 +187,8 @@ final class RowShape {
                                 field.schema().defaultValue()));
     }
 
-    private void add(Field field, boolean inKey, Family family) {
-        sources.add(new Source(field, inKey, ConnectType.of(field.name(), field.schema(), family)));
+    private void add(Field field, boolean inKey, OffsetDialect dialect) {
+        sources.add(new Source(field, inKey, ConnectType.of(field.name(), field.schema(), dialect)));
     }
 
     private int indexOf(String column) {

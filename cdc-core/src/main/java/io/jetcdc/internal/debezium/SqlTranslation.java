@@ -1,8 +1,12 @@
 package io.jetcdc.internal.debezium;
 
 import io.debezium.spi.snapshot.Snapshotter;
+import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.Engine;
+import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.source.CdcSources;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Login;
 import io.jetcdc.internal.spi.NameFilter;
@@ -16,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the settings that the MySQL and PostgreSQL builders share into a connector's properties. */
 public final class SqlTranslation {
+    /** The properties that say which server is read, and what of it. */
+    private static final Pattern OF_THE_SERVER = Pattern.compile(
+            "(database|driver|slot|publication)\\..*|(schema|table|column)\\.(in|ex)clude\\.list|plugin\\.name|snapshot\\.mode");
+
     private final SqlSettings sql;
     private final Map<String, String> properties = new HashMap<>();
 
@@ -57,6 +65,28 @@ public final class SqlTranslation {
         lists("column", sql.source().filter().columns());
     }
 
+    /** Goes the other way: gives a builder a connector's properties, and returns the hooks that it would use. */
+    public static ConnectorHooks hooksOf(SqlSourceBuilder<?> builder, DebeziumSettings connector) {
+        builder.setEngine(Engine.DEBEZIUM)
+                .setDatabasePassword("")
+                .setRefreshOnSchemaChange(connector.stopsOnSchemaChange());
+        Map<String, String> properties = new HashMap<>(connector.properties());
+        properties.keySet().removeIf(OF_THE_SERVER.asMatchPredicate().negate());
+        properties.values().removeIf(String::isBlank);
+        String signals = connector.properties().get("signal.data.collection");
+        if (signals != null) {
+            properties.computeIfPresent("table.include.list", (key, list) -> list + "," + Pattern.quote(signals));
+        }
+        try {
+            properties.forEach(builder::setCustomProperty);
+            return ((DebeziumCapture<?>) CdcSources.captureOf(builder.build())).hooks();
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw new CdcException("The properties of source '" + connector.name() + "' do not describe a database: "
+                    + connector.redact(String.valueOf(e.getMessage())) + ". Remedy: correct database.hostname,"
+                    + " database.user and the other properties of the server.");
+        }
+    }
+
     /** Fails the build if a setting that only the direct engine has is in use. */
     public static void refuse(boolean used, String setting) {
         if (used) {
@@ -93,13 +123,13 @@ public final class SqlTranslation {
     }
 
     /** Returns the capture; the user's custom properties win over the translated ones. */
-    public Capture<ChangeRecord> capture(String connectorClass, Map<String, String> custom, Supervisor supervisor) {
+    public Capture<ChangeRecord> capture(String connectorClass, Map<String, String> custom, ConnectorHooks hooks) {
         Map<String, String> all = new HashMap<>(properties);
         custom.keySet().forEach(key -> all.remove(DebeziumSettings.currentName(key)));
         all.putAll(custom);
         return DebeziumCapture.ofRecords(DebeziumSettings.of(
-                        sql.source().name(), connectorClass, all, sql.source().reconnect())
-                .with(supervisor));
+                        sql.source().name(), connectorClass, all, sql.source().reconnect(), sql.refreshOnSchemaChange())
+                .with(hooks));
     }
 
     private void lists(String subject, NameFilter filter) {

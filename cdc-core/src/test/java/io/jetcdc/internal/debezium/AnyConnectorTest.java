@@ -126,7 +126,7 @@ class AnyConnectorTest {
     @Test
     void namesOfDebeziumOneAreTranslated() {
         Map<String, String> old = Map.of("database.server.name", "a", "table.whitelist", "b", "snapshot.mode", "never");
-        assertThat(DebeziumSettings.of("s", "C", old, null).properties())
+        assertThat(DebeziumSettings.of("s", "C", old, null, true).properties())
                 .isEqualTo(Map.of("topic.prefix", "a", "table.include.list", "b", "snapshot.mode", "no_data"));
     }
 

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.spi.SavedState;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,10 @@ import org.junit.jupiter.api.Test;
 class DebeziumStateTest {
 
     static DebeziumState sample(long serial) {
+        return sample(serial, new DebeziumState.Restored(ByteBuffer.wrap(new byte[] {1, 2, 3})));
+    }
+
+    private static DebeziumState sample(long serial, SavedState guard) {
         TableId table = new TableId("shop", "shop", "orders");
         return new DebeziumState(
                 serial,
@@ -26,12 +32,15 @@ class DebeziumStateTest {
                 new DebeziumState.Delivered("binlog.000002:157", 3, true),
                 List.of("{\"ddl\":\"CREATE TABLE orders (id INT)\"}"),
                 Set.of(table),
-                Map.of(table, Map.of("id", "INT")));
+                Map.of(table, Map.of("id", "INT")),
+                guard);
     }
 
     @Test
     void opensTheGoldenFileAndStillWritesIt() throws IOException {
-        byte[] golden = golden("debezium-state-v1.bin");
+        assertThat(DebeziumState.restore(List.of(golden("debezium-state-v1.bin"))))
+                .isEqualTo(sample(9, SavedState.NONE));
+        byte[] golden = golden("debezium-state-v2.bin");
         assertThat(DebeziumState.restore(List.of(golden))).isEqualTo(sample(9));
         assertThat(sample(9).encode()).isEqualTo(golden);
     }
@@ -48,8 +57,8 @@ class DebeziumStateTest {
         byte[] direct = golden("sql-source-state-v1.bin");
         assertThatThrownBy(() -> DebeziumState.restore(List.of(direct))).hasMessageContaining("Another engine");
         byte[] later = sample(1).encode();
-        later[0] = 2;
-        assertThatThrownBy(() -> DebeziumState.restore(List.of(later))).hasMessageContaining("format version 2");
+        later[0] = 3;
+        assertThatThrownBy(() -> DebeziumState.restore(List.of(later))).hasMessageContaining("format version 3");
     }
 
     @Test

@@ -2,12 +2,15 @@ package io.jetcdc.mysql.internal;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.StartMode;
 import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.debezium.ConnectorGuard;
+import io.jetcdc.internal.debezium.ConnectorHooks;
 import io.jetcdc.internal.debezium.SqlTranslation;
-import io.jetcdc.internal.debezium.Supervisor;
 import io.jetcdc.internal.row.TableId;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Finding;
+import io.jetcdc.mysql.internal.binlog.Resumption;
 import io.jetcdc.mysql.internal.server.Server;
 import io.jetcdc.mysql.internal.wire.Connector;
 import io.jetcdc.mysql.internal.wire.Tls;
@@ -18,10 +21,14 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a MySQL source on Debezium's connector for MySQL or for MariaDB, after the direct engine's start checks. */
-public record DebeziumEngine(MySqlSettings settings) implements Supervisor {
-    private static final String MYSQL = "io.debezium.connector.mysql.MySqlConnector";
-    private static final String MARIADB = "io.debezium.connector.mariadb.MariaDbConnector";
+/**
+ * Runs a MySQL source on Debezium's connector for MySQL or for MariaDB, with the direct engine's checks.
+ *
+ * @param choosesConnector false if the user has named the connector
+ */
+public record DebeziumEngine(MySqlSettings settings, boolean choosesConnector) implements ConnectorHooks {
+    public static final String MYSQL = "io.debezium.connector.mysql.MySqlConnector";
+    public static final String MARIADB = "io.debezium.connector.mariadb.MariaDbConnector";
     private static final String SSL_MODE = "database.ssl.mode";
 
     public static Capture<ChangeRecord> capture(
@@ -37,7 +44,7 @@ public record DebeziumEngine(MySqlSettings settings) implements Supervisor {
                 .set("database.ssl.truststore", tls.trustStore())
                 .set("database.ssl.truststore.password", tls.trustStorePassword())
                 .set("driver.allowPublicKeyRetrieval", tls.keyRetrieval())
-                .capture(MYSQL, custom, new DebeziumEngine(settings));
+                .capture(MYSQL, custom, new DebeziumEngine(settings, true));
     }
 
     @Override
@@ -56,19 +63,23 @@ public record DebeziumEngine(MySqlSettings settings) implements Supervisor {
     }
 
     @Override
-    public Map<String, String> prepare(@Nullable Map<String, ?> offset, ILogger logger) {
+    public Start prepare(Resumption from, ILogger logger) {
         Connector connector = new Connector(settings.sql().login(), settings.tls());
         try {
             Server server = new Server(connector, settings.sql().source().filter(), null);
             Finding.enforce(
-                    settings.sql().source().name(), new StartChecks(server, settings).run(offset != null), logger);
+                    settings.sql().source().name(),
+                    new StartChecks(server, settings).run(!from.isFirstStart()),
+                    logger);
             Map<String, String> properties = new HashMap<>();
             properties.put("database.server.id", String.valueOf(settings.nextServerId()));
-            if (server.isMariaDb()) {
+            if (choosesConnector && server.isMariaDb()) {
                 properties.put(CONNECTOR, MARIADB);
                 properties.put(SSL_MODE, mariaDbSslMode(server));
             }
-            return properties;
+            boolean streams = settings.sql().source().startMode() != StartMode.SNAPSHOT_ONLY;
+            return new Start(
+                    properties, streams ? new BinlogGuard(settings, from.guard(), logger) : ConnectorGuard.NONE);
         } finally {
             connector.abort();
         }

@@ -2,15 +2,23 @@ package io.jetcdc.mysql.debezium;
 
 import static io.jetcdc.testkit.contract.Contract.events;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.hazelcast.jet.pipeline.Pipeline;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.StartMode;
 import io.jetcdc.mysql.contract.Sources;
 import io.jetcdc.testkit.contract.Gate;
+import io.jetcdc.testkit.contract.Row;
 import io.jetcdc.testkit.contract.SqlSubject;
 import io.jetcdc.testkit.contract.Tap;
+import io.jetcdc.testkit.contract.TestJob;
+import io.jetcdc.testkit.contract.Write;
 import io.jetcdc.testkit.contract.debezium.DebeziumSuite;
 import io.jetcdc.testkit.server.MySqlServer;
+import io.jetcdc.testkit.server.TestCluster;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -82,8 +90,10 @@ class MySqlDebeziumTest extends DebeziumSuite {
     void schemaRecordsComeOnceAndADroppedTableIsEmptied() {
         load(ITEMS, 1);
         load(OTHERS, 1);
-        try (Tap tap =
-                new Tap(new Gate(1).guard(engine().setIncludeSchemaChanges(true).build()))) {
+        try (Tap tap = new Tap(new Gate(1)
+                .guard(engine().setIncludeSchemaChanges(true)
+                        .setRefreshOnSchemaChange(false)
+                        .build()))) {
             tap.takeSnapshot();
             subject().addColumn(ITEMS, "extra");
             subject().sql().execute("DROP TABLE others", "ALTER TABLE items DROP COLUMN note");
@@ -102,6 +112,44 @@ class MySqlDebeziumTest extends DebeziumSuite {
                             "SCHEMA_CHANGE items",
                             "UPDATE items 1");
             assertThat(records.get(4).value().toJson()).isEqualTo("{\"id\":1,\"version\":1,\"extra\":5}");
+        }
+    }
+
+    @Test
+    void cascadeStopsTheJob() {
+        subject()
+                .sql()
+                .execute(
+                        "CREATE TABLE parent (id INT PRIMARY KEY)",
+                        "CREATE TABLE child (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE)",
+                        "INSERT INTO parent VALUES (1)",
+                        "INSERT INTO child VALUES (1)");
+        try (Tap tap = new Tap(connector().build())) {
+            tap.takeSnapshot();
+            subject().sql().execute("DELETE FROM parent");
+
+            assertThatThrownBy(tap::takeToEnd).hasMessageContainingAll(".child", "Engine.DIRECT");
+        }
+    }
+
+    @Test
+    void restartBeforeAnyCheckpointSkipsNoChangeOfASourceWithoutSnapshot() {
+        load(ITEMS, 0);
+        Gate gate = new Gate(1);
+        Pipeline pipeline = Pipeline.create();
+        List<ChangeRecord> records = TestJob.collect(pipeline.readFrom(
+                        gate.guard(engine().setStartMode(StartMode.STREAM_ONLY).build()))
+                .withoutTimestamps());
+        try (TestJob job = TestJob.beforeAnyCheckpoint(TestCluster.shared(), pipeline)) {
+            int[] id = {0};
+            job.await("a change", () -> {
+                subject().commit(Write.insert(ITEMS, Row.of(++id[0], 1)));
+                return !records.isEmpty();
+            });
+            String first = events(records).get(0);
+            job.restart(false);
+
+            job.await("the first change again", () -> Collections.frequency(events(records), first) == 2);
         }
     }
 }

@@ -3,16 +3,21 @@ package io.jetcdc.postgres.internal;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.debezium.ConnectorGuard;
+import io.jetcdc.internal.debezium.ConnectorHooks;
 import io.jetcdc.internal.debezium.SqlTranslation;
-import io.jetcdc.internal.debezium.Supervisor;
 import io.jetcdc.internal.row.TableId;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.NameFilter;
-import io.jetcdc.internal.spi.PositionLostException;
+import io.jetcdc.internal.spi.SavedState;
 import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
+import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
+import io.jetcdc.postgres.internal.connection.SqlFailure;
+import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.PositionFormat;
 import io.jetcdc.postgres.internal.publication.Publication;
 import io.jetcdc.postgres.internal.publication.Publisher;
 import io.jetcdc.postgres.internal.publication.ReplicaIdentities;
@@ -21,23 +26,26 @@ import io.jetcdc.postgres.internal.server.Server;
 import io.jetcdc.postgres.internal.server.Slot;
 import io.jetcdc.postgres.internal.server.SlotKeeper;
 import io.jetcdc.postgres.internal.start.StartChecks;
+import io.jetcdc.postgres.internal.stream.CatalogGuard;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a PostgreSQL source on Debezium's connector. On a server that the direct engine knows, it has the same start
- * checks and the same publication.
+ * Runs a PostgreSQL source on Debezium's connector. On a server that the direct engine knows, it has the same checks and the same publication; on any other, and with another plug-in, only its slot is checked.
  *
- * @param chosen the keys of the user's custom properties, which stay as they are
+ * @param choseTables whether the user has said which tables a snapshot reads
+ * @param unnamedPublication whether the user has left the name of the publication to Debezium
  */
-public record DebeziumEngine(PostgresSettings settings, Set<String> chosen) implements Supervisor {
-    private static final String POSTGRES = "io.debezium.connector.postgresql.PostgresConnector";
-    private static final String AUTOCREATE = "publication.autocreate.mode";
+public record DebeziumEngine(
+        PostgresSettings settings, boolean choseTables, boolean pgoutput, boolean unnamedPublication)
+        implements ConnectorHooks {
+    public static final String POSTGRES = "io.debezium.connector.postgresql.PostgresConnector";
+    public static final String SNAPSHOT_TABLES = "snapshot.include.collection.list";
+
+    private static final String DEBEZIUMS_PUBLICATION = "dbz_publication";
     private static final int OLDEST_CHECKED = 14;
 
     /** The builder's settings that only Debezium honours. */
@@ -63,9 +71,11 @@ public record DebeziumEngine(PostgresSettings settings, Set<String> chosen) impl
                 .set("post.processors.toast.reselect.use.event.key", true)
                 .set("post.processors.toast.reselect.null.values", false);
         settings.tls().forEach((key, value) -> translation.set("database." + key, value));
-        boolean checked = extras.plugIn.equals("pgoutput");
         return translation.capture(
-                POSTGRES, custom, checked ? new DebeziumEngine(settings, Set.copyOf(custom.keySet())) : NONE);
+                POSTGRES,
+                custom,
+                new DebeziumEngine(
+                        settings, custom.containsKey(SNAPSHOT_TABLES), extras.plugIn.equals("pgoutput"), false));
     }
 
     @Override
@@ -74,8 +84,8 @@ public record DebeziumEngine(PostgresSettings settings, Set<String> chosen) impl
     }
 
     @Override
-    public List<Finding> check() {
-        return direct().check();
+    public @Nullable List<Finding> check() {
+        return pgoutput ? direct().check() : null;
     }
 
     @Override
@@ -84,66 +94,143 @@ public record DebeziumEngine(PostgresSettings settings, Set<String> chosen) impl
     }
 
     @Override
-    public Map<String, String> prepare(@Nullable Map<String, ?> offset, ILogger logger) {
+    public Start prepare(Resumption from, ILogger logger) {
         Sessions sessions = new Sessions(settings);
+        Start start = null;
         try {
-            Catalog catalog = new Catalog(settings);
-            SlotKeeper slots = new SlotKeeper(settings, sessions);
-            List<Finding> findings = new StartChecks(settings, sessions, catalog, slots).run(offset != null);
-            if (isTooOld(findings, sessions)) {
-                return Map.of();
-            }
-            Finding.enforce(settings.sql().source().name(), findings, logger);
-            Map<String, String> properties = new HashMap<>();
-            if (settings.streams() && !chosen.contains(AUTOCREATE)) {
-                properties.put(AUTOCREATE, "disabled");
-            }
-            boolean anew = offset == null || !slotReaches(slots, offset);
-            if (anew && settings.streams()) {
-                if (!chosen.contains(AUTOCREATE)) {
-                    publish(sessions, catalog, logger);
-                }
-                dropStaleSlot(sessions, slots, offset != null);
-            }
-            // Debezium would read a partitioned table's rows twice: under its name, and under the partition's.
-            List<Pattern> tables = catalog.list(sessions.shared()).values().stream()
-                    .map(table -> NameFilter.pattern(table.toString().replaceAll("[^\\p{L}\\p{N}_,]", "\\\\$0")))
-                    .toList();
-            if (!tables.isEmpty()) {
-                properties.put("snapshot.include.collection.list", Objects.requireNonNull(SqlTranslation.list(tables)));
-            }
-            properties.keySet().removeAll(chosen);
-            return properties;
+            start = isChecked(sessions) ? prepareChecked(sessions, from, logger) : prepareUnchecked(sessions, from);
+            return start;
         } finally {
-            sessions.close();
+            if (start == null || start.guard() == ConnectorGuard.NONE) {
+                sessions.close();
+            }
         }
     }
 
-    private static boolean isTooOld(List<Finding> findings, Sessions sessions) {
+    private boolean isChecked(Sessions sessions) {
         try {
-            return !findings.isEmpty() && Server.major(sessions.shared()) < OLDEST_CHECKED;
-        } catch (RuntimeException expected) {
-            // The login was refused, which is among the findings.
-            return false;
+            return (pgoutput && Server.major(sessions.shared()) >= OLDEST_CHECKED)
+                    || Server.isYugabyte(sessions.shared());
+        } catch (SqlFailure refusedLogin) {
+            // The start checks give the remedy.
+            return true;
         }
     }
 
-    /** Debezium does not notice a slot that is ahead of its offset. */
-    private boolean slotReaches(SlotKeeper slots, Map<String, ?> offset) {
+    private Start prepareUnchecked(Sessions sessions, Resumption from) {
+        Map<String, String> properties = new HashMap<>();
+        if (settings.streams()) {
+            SlotKeeper slots = new SlotKeeper(settings, sessions);
+            if (from.readsRows()) {
+                dropSlot(slots);
+            } else if (offsetOf(from) > 0) {
+                slots.requireKeeps(slots.read(), offsetOf(from));
+            }
+            if (pgoutput) {
+                properties.put(
+                        "publication.name", publishing(sessions, from, null).publication());
+            }
+        }
+        return new Start(properties, ConnectorGuard.NONE);
+    }
+
+    private Start prepareChecked(Sessions sessions, Resumption from, ILogger logger) {
+        Position saved = from.guard() == SavedState.NONE
+                ? null
+                : PositionFormat.decode(from.guard().encode());
+        PostgresSettings named = publishing(sessions, from, saved);
+        Catalog catalog = new Catalog(named);
+        SlotKeeper slots = new SlotKeeper(named, sessions);
+        Finding.enforce(
+                named.sql().source().name(),
+                new StartChecks(named, sessions, catalog, slots).run(!from.isFirstStart()),
+                logger);
+        Map<String, String> properties = new HashMap<>();
+        // Debezium would read a partitioned table's rows twice: under its name, and under the partition's.
+        String tables = SqlTranslation.list(catalog.list(sessions.shared()).values().stream()
+                .map(table -> NameFilter.pattern(table.toString().replaceAll("[^\\p{L}\\p{N}_,]", "\\\\$0")))
+                .toList());
+        if (tables != null && !choseTables) {
+            properties.put(SNAPSHOT_TABLES, tables);
+        }
+        if (!named.streams()) {
+            return new Start(properties, ConnectorGuard.NONE);
+        }
+        properties.put("publication.name", named.publication());
+        properties.put("publication.autocreate.mode", "disabled");
+        if (from.isFirstStart() || from.readsRows()) {
+            if (from.readsRows()) {
+                dropSlot(slots);
+            }
+            publish(named, sessions, catalog, logger);
+        }
+        CatalogGuard guard = new CatalogGuard(named, sessions, position(named, sessions, from, saved), logger);
+        if (saved == null) {
+            guard.acceptCatalog();
+        }
+        guard.look();
+        return new Start(properties, guard);
+    }
+
+    /**
+     * Returns the settings with the publication to use. It is named after the slot, since a second source would rewrite
+     * a shared one. Debezium's own name stays where a slot has been read through it, or where it needs no rewriting.
+     */
+    private PostgresSettings publishing(Sessions sessions, Resumption from, @Nullable Position saved) {
+        if (!unnamedPublication || !settings.streams()) {
+            return settings;
+        }
+        PostgresSettings shared = settings.withPublication(DEBEZIUMS_PUBLICATION);
         try {
-            if (settings.streams() && offset.get("lsn") instanceof Long lsn) {
+            Session session = sessions.shared();
+            Publication old = Publication.readOptions(session, shared);
+            boolean keeps = old != null
+                    && (saved != null
+                            ? saved.publication() == old.oid()
+                            : Publication.readOptions(session, settings) == null
+                                    && (old.allTables()
+                                            || !settings.createsPublication()
+                                            || (!from.readsRows() && Slot.read(session, settings.slot()) != null)));
+            return keeps ? shared : settings;
+        } catch (SqlFailure refusedLogin) {
+            return settings;
+        }
+    }
+
+    /** Debezium notices neither another server, nor a slot that is ahead of its offset, nor another publication. */
+    private static Position position(
+            PostgresSettings settings, Sessions sessions, Resumption from, @Nullable Position saved) {
+        long lsn = from.readsRows() ? 0 : Math.max(offsetOf(from), saved == null ? 0 : saved.lsn());
+        SlotKeeper slots = new SlotKeeper(settings, sessions);
+        if (lsn > 0) {
+            Server.requireDecodes(sessions.shared(), settings, lsn);
+        }
+        Publication publication = Publication.readOptions(sessions.shared(), settings);
+        try (Session replication = sessions.replication()) {
+            Server.Identity server = Server.identify(replication);
+            Position position = saved != null
+                    ? saved.at(lsn)
+                    : new Position(
+                            server.systemId(),
+                            server.timeline(),
+                            lsn,
+                            publication == null ? 0 : publication.oid(),
+                            null,
+                            Map.of());
+            Server.requireSameHistory(replication, server, position);
+            if (lsn > 0) {
                 slots.requireReaches(slots.read(), lsn);
             }
-            return true;
-        } catch (PositionLostException e) {
-            if (settings.sql().refreshOnLostPosition()) {
-                return false;
-            }
-            throw e;
+            return position.onTimeline(server.timeline());
         }
     }
 
-    private void publish(Sessions sessions, Catalog catalog, ILogger logger) {
+    private static long offsetOf(Resumption from) {
+        Map<String, ?> offset = from.offset();
+        return offset != null && offset.get("lsn") instanceof Long lsn ? lsn : 0;
+    }
+
+    private static void publish(PostgresSettings settings, Sessions sessions, Catalog catalog, ILogger logger) {
         ReplicaIdentities identities = new ReplicaIdentities(sessions, logger);
         Publisher publisher = new Publisher(settings, sessions, catalog);
         if (Publication.readOptions(sessions.shared(), settings) == null) {
@@ -160,11 +247,8 @@ public record DebeziumEngine(PostgresSettings settings, Set<String> chosen) impl
     }
 
     /** Only the snapshot of a slot that Debezium has just made fits the log exactly. */
-    private void dropStaleSlot(Sessions sessions, SlotKeeper slots, boolean lost) {
-        Publication publication = Publication.readOptions(sessions.shared(), settings);
-        boolean ours =
-                settings.hasDefaultSlot() || (publication != null && publication.ours() && publication.madeSlot());
-        if ((ours || lost) && settings.snapshots() && slots.acquire(false) != null) {
+    private static void dropSlot(SlotKeeper slots) {
+        if (slots.acquire(false) != null) {
             slots.drop();
         }
     }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.Engine;
 import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.postgres.PostgresCdcSources;
 import io.jetcdc.postgres.contract.Sources;
 import io.jetcdc.testkit.contract.PostgresSubject;
@@ -21,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PostgresDebeziumTest extends DebeziumSuite {
     private static final String OUR_SLOTS = " FROM pg_replication_slots WHERE database = current_database()";
@@ -169,6 +173,138 @@ class PostgresDebeziumTest extends DebeziumSuite {
             tap.readUntil("the slot to move", () -> sql(passed).equals("t"));
 
             assertThat(events(tap.all())).containsExactly("SYNC items 1");
+        }
+    }
+
+    @Test
+    void secondConnectorDoesNotSilenceTheFirst() {
+        load(ITEMS, 1);
+        load(OTHERS, 1);
+        try (Tap first = new Tap(
+                connector().setProperty("table.include.list", "public.items").build())) {
+            first.takeSnapshot();
+            try (Tap second = new Tap(connector()
+                    .setProperty("slot.name", subject().database() + "_2")
+                    .setProperty("table.include.list", "public.others")
+                    .build())) {
+                second.takeSnapshot();
+                subject().commit(Write.insert(ITEMS, Row.of(2, 1)), Write.insert(OTHERS, Row.of(2, 1)));
+
+                assertThat(events(first.take(1))).containsExactly("INSERT items 2");
+                assertThat(events(second.take(1))).containsExactly("INSERT others 2");
+            }
+        }
+    }
+
+    @Test
+    void slotThatWasReadThroughDebeziumsPublicationKeepsIt() {
+        load(ITEMS, 0);
+        subject()
+                .sql()
+                .execute(
+                        "CREATE PUBLICATION dbz_publication FOR TABLE items",
+                        "SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput')");
+        subject().commit(Write.insert(ITEMS, Row.of(1, 1)));
+        try (Tap tap =
+                new Tap(connector().setProperty("snapshot.mode", "no_data").build())) {
+            assertThat(events(tap.take(1))).containsExactly("INSERT items 1");
+            tap.restart();
+            subject().commit(Write.insert(ITEMS, Row.of(2, 1)));
+
+            assertThat(events(tap.take(1))).containsExactly("INSERT items 2");
+            assertThat(sql("SELECT string_agg(pubname, ',') FROM pg_publication"))
+                    .isEqualTo("dbz_publication");
+        }
+    }
+
+    @Test
+    void tableWithoutAKeyIsNeverPublished() {
+        load(ITEMS, 1);
+        subject().sql().execute("CREATE TABLE loose AS SELECT 1 AS n");
+        try (Tap refused = new Tap(connector().build())) {
+            assertThatThrownBy(refused::takeSnapshot).hasMessageContainingAll("public.loose", "replica identity");
+        }
+        subject().sql().execute("UPDATE loose SET n = 2", "DROP TABLE loose");
+        try (Tap tap = new Tap(connector().build())) {
+            tap.takeSnapshot();
+            subject().sql().execute("CREATE TABLE loose AS SELECT 1 AS n");
+            tap.readUntil("the table to wait", () -> tap.metric(Metric.TABLES_WAITING) == 1);
+            subject().sql().execute("UPDATE loose SET n = 2", "ALTER TABLE items DROP CONSTRAINT items_pkey");
+
+            assertThatThrownBy(tap::takeToEnd).hasMessageContainingAll("public.items", "Engine.DIRECT");
+            assertThat(sql("SELECT count(*) FROM pg_publication_tables")).isEqualTo("0");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            SELECT pg_drop_replication_slot(current_database()); SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput') | made anew
+            DROP PUBLICATION {name}; CREATE PUBLICATION {name} FOR TABLE parts | dropped or replaced
+            ALTER PUBLICATION {name} DROP TABLE parts; INSERT INTO parts VALUES (2); ALTER PUBLICATION {name} ADD TABLE parts | Engine.DIRECT
+            DROP TABLE part1 | Engine.DIRECT
+            """)
+    void gapWhileSuspendedStopsTheConnector(String statements, String message) {
+        subject()
+                .sql()
+                .execute(
+                        "CREATE TABLE parts (id int PRIMARY KEY) PARTITION BY RANGE (id)",
+                        "CREATE TABLE part1 PARTITION OF parts DEFAULT",
+                        "INSERT INTO parts VALUES (1)");
+        try (Tap tap = new Tap(connector().build())) {
+            tap.takeSnapshot();
+            tap.close();
+            Wait.until(
+                    "a free slot",
+                    () -> sql("SELECT bool_or(active)" + OUR_SLOTS).equals("f"));
+            subject().sql().execute("INSERT INTO parts VALUES (3)");
+            subject()
+                    .sql()
+                    .execute(statements.replace("{name}", subject().database()).split("; "));
+            tap.restart();
+
+            assertThatThrownBy(tap::takeToEnd).hasMessageContainingAll(message, "Remedy");
+        }
+    }
+
+    @Test
+    void snapshotTakesANewSlotAlsoWhereOneWasSupplied() {
+        load(ITEMS, 1);
+        subject().sql().execute("SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput')");
+        subject().commit(Write.insert(ITEMS, Row.of(2, 1)));
+        String later = "SELECT confirmed_flush_lsn >= '" + sql("SELECT pg_current_wal_lsn()") + "'" + OUR_SLOTS;
+        try (var run = StandaloneRun.withCheckpoints(connector().build(), List.of())) {
+            Wait.until("a row", () -> !run.poll(Duration.ofMillis(50)).isEmpty());
+
+            assertThat(sql(later)).isEqualTo("t");
+        }
+    }
+
+    @Test
+    void newTableIsCapturedIfItIsPublishedBeforeItsFirstRow() {
+        load(ITEMS, 1);
+        try (Tap tap = new Tap(engine())) {
+            tap.takeSnapshot();
+            tap.close();
+            load(OTHERS, 0);
+            tap.restart();
+            tap.takeSnapshot();
+            subject().commit(Write.insert(OTHERS, Row.of(1, 1)));
+            assertThat(events(tap.take(1))).containsExactly("INSERT others 1");
+
+            subject().sql().execute("CREATE TABLE filled (id int PRIMARY KEY); INSERT INTO filled VALUES (1)");
+            assertThatThrownBy(tap::takeToEnd).hasMessageContainingAll("public.filled", "Engine.DIRECT");
+        }
+    }
+
+    @Test
+    void yugabyteIsRecognisedOnBothEngines() {
+        load(ITEMS, 1);
+        // Stands in for the function by which YugabyteDB lists its servers.
+        subject().sql().execute("CREATE FUNCTION pg_catalog.yb_servers() RETURNS int LANGUAGE sql AS 'SELECT 1'");
+        for (Engine engine : Engine.values()) {
+            try (Tap tap = new Tap(subject().source().setEngine(engine))) {
+                assertThatThrownBy(tap::takeSnapshot).hasMessageContaining("YugabyteCdcSources");
+            }
         }
     }
 

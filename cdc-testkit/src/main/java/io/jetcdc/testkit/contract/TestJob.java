@@ -22,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class TestJob implements AutoCloseable {
     private final TestCluster cluster;
     private final Pipeline pipeline;
     private final ProcessingGuarantee guarantee;
+    private final long checkpointMillis;
     private Job job;
 
     /** Starts an exactly-once job. */
@@ -41,10 +43,20 @@ public final class TestJob implements AutoCloseable {
     }
 
     public TestJob(TestCluster cluster, Pipeline pipeline, ProcessingGuarantee guarantee) {
+        this(cluster, pipeline, guarantee, CHECKPOINT_MILLIS);
+    }
+
+    private TestJob(TestCluster cluster, Pipeline pipeline, ProcessingGuarantee guarantee, long checkpointMillis) {
+        this.checkpointMillis = checkpointMillis;
         this.cluster = cluster;
         this.pipeline = pipeline;
         this.guarantee = guarantee;
         this.job = cluster.jet().newJob(pipeline, config(guarantee));
+    }
+
+    /** Starts an exactly-once job whose first checkpoint does not come within a test. */
+    public static TestJob beforeAnyCheckpoint(TestCluster cluster, Pipeline pipeline) {
+        return new TestJob(cluster, pipeline, ProcessingGuarantee.EXACTLY_ONCE, TimeUnit.HOURS.toMillis(1));
     }
 
     /** Ends a stage in a list in this JVM. */
@@ -169,7 +181,7 @@ public final class TestJob implements AutoCloseable {
         return new JobRepository(cluster.member()).getJobExecutionRecord(job.getId());
     }
 
-    private static JobConfig config(ProcessingGuarantee guarantee) {
-        return new JobConfig().setProcessingGuarantee(guarantee).setSnapshotIntervalMillis(CHECKPOINT_MILLIS);
+    private JobConfig config(ProcessingGuarantee guarantee) {
+        return new JobConfig().setProcessingGuarantee(guarantee).setSnapshotIntervalMillis(checkpointMillis);
     }
 }

@@ -1,15 +1,20 @@
 package io.jetcdc.mysql.internal.url;
 
 import io.jetcdc.CdcSourceBuilder;
+import io.jetcdc.internal.debezium.ConnectorHooks;
+import io.jetcdc.internal.debezium.DebeziumSettings;
+import io.jetcdc.internal.debezium.SqlTranslation;
 import io.jetcdc.internal.url.SourceProvider;
 import io.jetcdc.internal.url.SourceUrl;
 import io.jetcdc.internal.url.UrlSources;
 import io.jetcdc.mysql.MySqlCdcSources;
+import io.jetcdc.mysql.internal.DebeziumEngine;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Makes a builder from {@code mysql://user@host:port/database}. Without a database, it captures them all. */
-public final class MySqlProvider implements SourceProvider {
+public final class MySqlProvider implements SourceProvider, ConnectorHooks.Provider {
     @Override
     public List<String> schemes() {
         return List.of("mysql", "mariadb");
@@ -24,5 +29,16 @@ public final class MySqlProvider implements SourceProvider {
             builder.setDatabaseIncludeList("(?-i)" + Pattern.quote(database));
         }
         return UrlSources.logIn(builder, url, password);
+    }
+
+    @Override
+    public Set<String> connectors() {
+        return Set.of(DebeziumEngine.MYSQL, DebeziumEngine.MARIADB);
+    }
+
+    @Override
+    public ConnectorHooks hooks(DebeziumSettings connector) {
+        var engine = (DebeziumEngine) SqlTranslation.hooksOf(MySqlCdcSources.mysql(connector.name()), connector);
+        return new DebeziumEngine(engine.settings(), false);
     }
 }

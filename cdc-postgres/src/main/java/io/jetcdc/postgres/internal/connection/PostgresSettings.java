@@ -45,6 +45,20 @@ public record PostgresSettings(
                 true);
     }
 
+    public PostgresSettings withPublication(String name) {
+        return new PostgresSettings(
+                sql,
+                database,
+                slot,
+                name,
+                createsPublication,
+                tls,
+                failover,
+                confirmMillis,
+                applicationName,
+                temporary);
+    }
+
     public Login login() {
         return sql.login();
     }

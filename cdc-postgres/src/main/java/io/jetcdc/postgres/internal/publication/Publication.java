@@ -42,7 +42,8 @@ public record Publication(
 
     // Through to_jsonb, a column that this version lacks reads as NULL.
     private static final String HEAD = """
-            SELECT oid, xmin::text AS version, puballtables, pubviaroot, obj_description(oid, 'pg_publication') AS mark,
+            SELECT oid, xmin::text AS version, puballtables, obj_description(oid, 'pg_publication') AS mark,
+                   to_jsonb(p) ->> 'pubviaroot' = 'true' AS pubviaroot,
                    pubinsert AND pubupdate AND pubdelete AND pubtruncate AS all_operations,
                    to_jsonb(p) ->> 'pubgencols' = 's' AS stored_generated
             FROM pg_publication p WHERE pubname = ?""";

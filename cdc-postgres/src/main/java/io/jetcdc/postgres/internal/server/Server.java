@@ -61,6 +61,10 @@ public final class Server {
                 XidSnapshot.of("", 0, 0));
     }
 
+    public static boolean isYugabyte(Session session) {
+        return session.one("SELECT to_regproc('pg_catalog.yb_servers') IS NOT NULL", row -> row.getBoolean(1));
+    }
+
     public static boolean isStandby(Session session) {
         return session.one("SELECT pg_is_in_recovery()", row -> row.getBoolean(1));
     }

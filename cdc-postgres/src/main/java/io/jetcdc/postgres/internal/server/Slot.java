@@ -25,9 +25,9 @@ public record Slot(
             SELECT CASE WHEN s.slot_type <> 'logical' THEN 'is a physical slot'
                         WHEN s.database <> current_database() THEN 'belongs to the database ' || s.database
                         WHEN s.plugin <> 'pgoutput' THEN 'uses the plug-in ' || s.plugin || ', not pgoutput'
-                        WHEN s.two_phase THEN 'decodes transactions when they are prepared' END AS unusable,
+                        WHEN to_jsonb(s) ->> 'two_phase' = 'true' THEN 'decodes transactions when they are prepared' END AS unusable,
                    coalesce(to_jsonb(s) ->> 'invalidation_reason',
-                            CASE WHEN s.wal_status = 'lost' THEN 'wal_removed' END) AS invalid,
+                            CASE WHEN to_jsonb(s) ->> 'wal_status' = 'lost' THEN 'wal_removed' END) AS invalid,
                    coalesce(s.confirmed_flush_lsn, '0/0')::text AS confirmed, s.active_pid,
                    coalesce((SELECT application_name FROM pg_stat_activity WHERE pid = s.active_pid), '') AS holder,
                    (extract(epoch FROM (to_jsonb(s) ->> 'inactive_since')::timestamptz) * 1000)::bigint AS idle_since

@@ -89,11 +89,17 @@ public final class SlotKeeper {
 
     /** Throws unless the slot can give every transaction from a place on. */
     public void requireReaches(@Nullable Slot slot, long lsn) {
+        if (slot != null && slot.unusable() != null) {
+            throw new PositionLostException(subject() + " " + slot.unusable() + ".", null);
+        }
+        requireKeeps(slot, lsn);
+    }
+
+    /** Does the same for a slot of any plug-in. */
+    public void requireKeeps(@Nullable Slot slot, long lsn) {
         String problem;
         if (slot == null) {
             problem = "does not exist: it was dropped, or this server was promoted without it";
-        } else if (slot.unusable() != null) {
-            problem = slot.unusable();
         } else if (slot.invalid() != null) {
             problem = "was invalidated (" + slot.invalid() + ")";
         } else if (slot.confirmed() > lsn) {

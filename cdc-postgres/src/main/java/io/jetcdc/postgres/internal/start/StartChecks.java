@@ -76,6 +76,11 @@ public final class StartChecks {
         } catch (SqlFailure e) {
             return List.of(Finding.error(String.valueOf(e.getMessage()), loginRemedy(e)));
         }
+        if (Server.isYugabyte(session)) {
+            return List.of(Finding.error(
+                    "The server is YugabyteDB, whose log and snapshots are not PostgreSQL's.",
+                    "use YugabyteCdcSources.yugabyte from jet-cdc-yugabyte, or a yugabyte:// URL."));
+        }
         int version = Server.major(session);
         if (version < OLDEST_VERSION) {
             return List.of(Finding.error(

@@ -1,16 +1,21 @@
 package io.jetcdc.postgres.internal.url;
 
 import io.jetcdc.CdcSourceBuilder;
+import io.jetcdc.internal.debezium.ConnectorHooks;
+import io.jetcdc.internal.debezium.DebeziumSettings;
+import io.jetcdc.internal.debezium.SqlTranslation;
 import io.jetcdc.internal.url.SourceProvider;
 import io.jetcdc.internal.url.SourceUrl;
 import io.jetcdc.internal.url.UrlSources;
 import io.jetcdc.postgres.PostgresCdcSources;
+import io.jetcdc.postgres.internal.DebeziumEngine;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads {@code postgres://user@host:port/database}. A parameter is a custom property, or without a dot the driver's. */
-public final class PostgresProvider implements SourceProvider {
+public final class PostgresProvider implements SourceProvider, ConnectorHooks.Provider {
     @Override
     public List<String> schemes() {
         return List.of("postgres", "postgresql");
@@ -24,5 +29,24 @@ public final class PostgresProvider implements SourceProvider {
                 PostgresCdcSources.postgres(name).setDatabaseName(url.requireDatabase()),
                 new SourceUrl(url.scheme(), url.user(), url.addresses(), url.database(), properties),
                 password);
+    }
+
+    @Override
+    public Set<String> connectors() {
+        return Set.of(DebeziumEngine.POSTGRES);
+    }
+
+    @Override
+    public ConnectorHooks hooks(DebeziumSettings connector) {
+        String slot = connector.properties().getOrDefault("slot.name", "debezium");
+        var builder = PostgresCdcSources.postgres(connector.name())
+                .setCustomProperty("slot.name", slot)
+                .setCustomProperty("publication.name", slot);
+        var engine = (DebeziumEngine) SqlTranslation.hooksOf(builder, connector);
+        return new DebeziumEngine(
+                engine.settings(),
+                connector.properties().containsKey(DebeziumEngine.SNAPSHOT_TABLES),
+                engine.pgoutput(),
+                !connector.properties().containsKey("publication.name"));
     }
 }

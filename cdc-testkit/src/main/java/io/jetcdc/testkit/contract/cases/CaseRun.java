@@ -2,10 +2,12 @@ package io.jetcdc.testkit.contract.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.Engine;
 import io.jetcdc.Operation;
 import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.internal.source.CdcSources;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class CaseRun {
 
     private static final int RECORDS_BETWEEN_RESTARTS = 7_000;
+
+    /** A row in this table tells that Debezium has delivered all before it. */
+    private static final String END = "the_end";
 
     private final CaseSuite suite;
     private final SqlSubject subject;
@@ -48,6 +54,9 @@ final class CaseRun {
 
     void run() throws SQLException {
         subject.sql().execute(theCase.setup().toArray(String[]::new));
+        if (hasEndTable()) {
+            subject.sql().execute("CREATE TABLE " + END + " (id INT PRIMARY KEY)");
+        }
         SqlSourceBuilder<?> builder = subject.source().setSnapshotChunkSize(right.chunkRows);
         tablePatterns()
                 .ifPresent(tables -> builder.setTableIncludeList(
@@ -59,6 +68,10 @@ final class CaseRun {
         }
         theCase.label("user").ifPresent(user -> builder.setDatabaseUser(user).setDatabasePassword("cdc"));
         theCase.label("publication").ifPresent(name -> builder.setCustomProperty("publication.name", name));
+        if (suite.onDebezium()) {
+            runOnDebezium(builder.setEngine(Engine.DEBEZIUM).build());
+            return;
+        }
         StreamSource<ChangeRecord> source = builder.build();
         if (!right.stopsWith.isEmpty()) {
             assertThat(theCase.label("may stop")).isPresent();
@@ -83,6 +96,50 @@ final class CaseRun {
             assertCopiesEqualOriginals(outcome);
         }
         right.assertions.accept(outcome);
+    }
+
+    private boolean hasEndTable() {
+        return suite.onDebezium()
+                && theCase.label("user").isEmpty()
+                && theCase.label("publication").isEmpty();
+    }
+
+    private void runOnDebezium(StreamSource<ChangeRecord> source) {
+        AtomicReference<Throwable> difference = new AtomicReference<>();
+        try (Tap tap = new Tap(source)) {
+            tap.takeSnapshot();
+            boolean stopped = variation == Variation.STOPPED_DURING_CHANGES;
+            if (stopped) {
+                tap.close();
+            }
+            change(stopped);
+            if (stopped) {
+                tap.restart();
+            }
+            if (hasEndTable()) {
+                subject.sql().execute("INSERT INTO " + END + " VALUES (1)");
+                tap.takeBefore(record -> record.table().equals(END));
+            }
+            tap.readUntil("equal rows or a stop", () -> {
+                difference.set(catchThrowable(() -> judge(tap.all(), Case.Check::afterChanges)));
+                return difference.get() == null;
+            });
+        } catch (CdcException stop) {
+            if (right.stopsWith.isEmpty()
+                    || !right.stopsWith.stream().allMatch(String.valueOf(stop.getMessage())::contains)) {
+                assertThat(stop).hasMessageContaining("Engine.DIRECT");
+            }
+        } catch (AssertionError timeout) {
+            throw new AssertionError(Objects.requireNonNullElse(difference.get(), timeout));
+        }
+    }
+
+    private void change(boolean stopped) {
+        // A case sleeps so that a running source sees the state in between.
+        subject.sql()
+                .execute(Stream.concat(suite.sessionSetUp().stream(), theCase.changes().stream())
+                        .filter(statement -> !stopped || !statement.matches("(?i)(SELECT pg_sleep|DO SLEEP)\\(\\d+\\)"))
+                        .toArray(String[]::new));
     }
 
     private List<ChangeRecord> capture(StreamSource<ChangeRecord> source) throws SQLException {
@@ -113,12 +170,7 @@ final class CaseRun {
             if (stopped) {
                 tap.close();
             }
-            // A case sleeps so that a running source sees the state in between.
-            subject.sql()
-                    .execute(Stream.concat(suite.sessionSetUp().stream(), theCase.changes().stream())
-                            .filter(statement ->
-                                    !stopped || !statement.matches("(?i)(SELECT pg_sleep|DO SLEEP)\\(\\d+\\)"))
-                            .toArray(String[]::new));
+            change(stopped);
             if (stopped) {
                 gate.open();
                 tap.restart();
@@ -139,7 +191,10 @@ final class CaseRun {
     private Optional<List<String>> tablePatterns() {
         return theCase.label("capture")
                 .map(List::of)
-                .or(() -> Optional.of(right.tables).filter(tables -> !tables.isEmpty()));
+                .or(() -> Optional.of(right.tables).filter(tables -> !tables.isEmpty()))
+                .map(tables -> hasEndTable()
+                        ? Stream.concat(tables.stream(), Stream.of(END)).toList()
+                        : tables);
     }
 
     /** Asserts that the server gives the file's answers, and gives them again with the records' rows for its own. */

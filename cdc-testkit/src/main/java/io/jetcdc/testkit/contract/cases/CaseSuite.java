@@ -43,6 +43,11 @@ public abstract class CaseSuite {
         return true;
     }
 
+    /** Tells whether the cases run on Debezium, where each must end with equal rows or name the direct engine. */
+    protected boolean onDebezium() {
+        return false;
+    }
+
     /** {@code -Djetcdc.case} takes a regular expression of the cases to run. */
     @TestFactory
     final Stream<DynamicTest> cases() throws IOException {
@@ -57,6 +62,9 @@ public abstract class CaseSuite {
                 .flatMap(each -> {
                     Right right = rights.getOrDefault(each.name(), Right.equalRows());
                     return right.variations.stream()
+                            .filter(variation -> !onDebezium()
+                                    || variation == Variation.PLAIN
+                                    || variation == Variation.STOPPED_DURING_CHANGES)
                             .map(variation -> DynamicTest.dynamicTest(
                                     each.name() + " " + variation, () -> run(each, right, variation)));
                 });

@@ -294,6 +294,71 @@ public abstract class DebeziumSuite implements Contract {
         }
     }
 
+    @Test
+    final void rowsDeliveredAfterTheLastCheckpointAreTakenBackWhenTheSnapshotStartsOver() {
+        load(ITEMS, 1);
+        Gate gate = new Gate(1);
+        Pipeline pipeline = Pipeline.create();
+        StreamStage<ChangeRecord> records =
+                pipeline.readFrom(gate.guard(engine().build())).withNativeTimestamps(0);
+        try (Caches caches = new Caches(TestCluster.shared(), List.of(ITEMS), records);
+                TestJob job = TestJob.beforeAnyCheckpoint(TestCluster.shared(), pipeline)) {
+            job.awaitNone(() -> caches.differences(ITEMS, subject().read(ITEMS)));
+            gate.closeAfter(1, Gate.LOGGED_CHANGE);
+            subject().commit(Write.insert(ITEMS, Row.of(2, 1)));
+            job.awaitNone(() -> caches.differences(ITEMS, subject().read(ITEMS)));
+            subject().commit(Write.delete(ITEMS, 2));
+            int executions = gate.executions();
+            job.restart(false);
+            job.await("the restart", () -> gate.executions() > executions);
+            gate.open();
+
+            job.awaitNone(() -> caches.differences(ITEMS, subject().read(ITEMS)));
+        }
+    }
+
+    @Test
+    final void migrationThatChangesRowsStopsBothKindsOfSourceAlsoAfterARestart() {
+        load(ITEMS, 1);
+        try (Tap engine = new Tap(engine());
+                Tap connector = new Tap(connector().build())) {
+            engine.takeSnapshot();
+            connector.takeSnapshot();
+            for (Runnable harmless : List.<Runnable>of(
+                    () -> subject().addColumn(ITEMS, "empty_column"),
+                    () -> subject().truncate(ITEMS))) {
+                harmless.run();
+                for (Tap tap : List.of(engine, connector)) {
+                    // A start compares at once.
+                    tap.restart();
+                    tap.takeSnapshot();
+                }
+            }
+            subject().sql().execute("ALTER TABLE items ADD COLUMN filled INT DEFAULT 5");
+
+            for (Tap tap : List.of(engine, connector)) {
+                assertThatThrownBy(tap::takeToEnd).hasMessageContainingAll(".items", "Engine.DIRECT");
+                tap.restart();
+                assertThatThrownBy(tap::takeToEnd).hasMessageContainingAll(".items", "Engine.DIRECT");
+            }
+        }
+    }
+
+    @Test
+    final void connectorHasTheStartChecksOfTheDirectEngine() {
+        load(ITEMS, 1);
+        try (Tap tap = new Tap(
+                connector().setProperty("table.include.list", ".*\\.itmes").build())) {
+            assertThatThrownBy(tap::takeSnapshot).hasMessageContainingAll("itmes", "matches no table");
+        }
+    }
+
+    /** Returns a source of this database's connector, as a user would configure it. */
+    protected final DebeziumCdcSources.Builder<ChangeRecord> connector() {
+        return configured(DebeziumCdcSources.debezium("connector", connectorClass()))
+                .setProperty("provide.transaction.metadata", "false");
+    }
+
     private <T> DebeziumCdcSources.Builder<T> configured(DebeziumCdcSources.Builder<T> builder) {
         properties().forEach(builder::setProperty);
         return builder.setProperty("database.hostname", subject().sql().host())

@@ -7,6 +7,7 @@ import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.internal.spi.Reconnects;
+import io.jetcdc.internal.spi.SavedState;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -14,11 +15,14 @@ import java.util.Map;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** Moves a connector's messages into the pipeline, and starts the connector again when its connection is lost. */
-final class Pump {
+final class ConnectorLoop {
     /** How far behind this machine's clock the watermark of an idle database stays. */
     private static final long IDLE_MARGIN_MILLIS = 5_000;
 
     private static final Duration EMPTY_POLL_PAUSE = Duration.ofMillis(2);
+
+    /** The note with the state at which a source without a snapshot began. */
+    private static final String ORIGIN = "origin";
 
     private final DebeziumSettings settings;
     private final Map<String, String> properties;
@@ -38,9 +42,12 @@ final class Pump {
     private long taskStart;
 
     private boolean streaming;
+    private boolean needsOrigin;
+    private ConnectorGuard guard = ConnectorGuard.NONE;
+    private SavedState guarded;
     private Map<String, ?> lastHeartbeat = Map.of();
 
-    Pump(
+    ConnectorLoop(
             DebeziumSettings settings,
             Map<String, String> properties,
             DebeziumState state,
@@ -50,12 +57,22 @@ final class Pump {
         this.properties = properties;
         this.output = output;
         this.context = context;
-        position = new Position(settings.family(), settings.isOn("provide.transaction.metadata"), state);
+        position = new Position(settings.dialect(), settings.isOn("provide.transaction.metadata"), state);
         history = new SavedHistory.Entries(state.history());
         reconnects = new Reconnects(settings.reconnect(), context);
         sequenceSource = state.sequenceSource();
         serial = state.serial();
         timestamp = state.timestamp();
+        guarded = state.guard();
+    }
+
+    /** A binlog has no slot to hold its place, so a restart before the first offset is saved must not choose a later one. */
+    static DebeziumState startState(CaptureContext<?> context) {
+        DebeziumState restored = DebeziumState.restore(context.restored());
+        byte[] origin = context.hasCheckpoints() && restored.offsets().isEmpty()
+                ? context.board().get(ORIGIN)
+                : null;
+        return origin == null ? restored : DebeziumState.restore(List.of(origin));
     }
 
     void run() {
@@ -67,9 +84,16 @@ final class Pump {
                 context.metric(Metric.STREAMING, 0);
                 reconnects.backOff(e);
             } catch (PositionLostException e) {
-                throw new CdcException(
-                        e.getMessage() + " Remedy: start the job without saved state, or use setRefreshOnLostPosition.",
-                        e);
+                if (!settings.snapshotMode().equals("when_needed")) {
+                    throw new CdcException(
+                            "Source '" + settings.name() + "' has lost its position: " + e.getMessage()
+                                    + " Remedy: start the"
+                                    + " job without saved state, or use setRefreshOnLostPosition or snapshot.mode=when_needed.",
+                            e);
+                }
+                context.logger().warning("History is lost; every table is read again: " + e.getMessage());
+                context.count(Metric.HISTORY_LOST, 1);
+                position.forget();
             }
         }
     }
@@ -82,16 +106,29 @@ final class Pump {
         if (offsets.isEmpty()) {
             history.replace(List.of());
         }
+        boolean readsRows = offsets.isEmpty()
+                ? settings.readsRows()
+                : settings.snapshotMode().equals("always");
+        needsOrigin = offsets.isEmpty() && !readsRows && settings.dialect() == OffsetDialect.BINLOG;
+        ConnectorHooks.Start start = settings.hooks()
+                .prepare(
+                        new ConnectorHooks.Resumption(
+                                offsets.values().stream().findAny().orElse(null),
+                                readsRows ? SavedState.NONE : guarded,
+                                readsRows),
+                        context.logger());
         Map<String, String> all = new HashMap<>(properties);
-        all.putAll(settings.supervisor()
-                .prepare(offsets.values().stream().findAny().orElse(null), context.logger()));
-
-        try (ConnectorTask task = new ConnectorTask(settings, all, history)) {
+        all.putAll(start.properties());
+        guard = start.guard();
+        Runnable unregister = context.onCancel(guard::abort);
+        try (ConnectorGuard ignored = guard;
+                ConnectorTask task = new ConnectorTask(settings, all, history)) {
             taskStart = System.currentTimeMillis() / 1_000 * 1_000;
             task.start(offsets);
+            watch();
             output.connectorStarts(!offsets.isEmpty(), timestamp);
             flush();
-            BinlogWatch watch = new BinlogWatch(settings, task.tag());
+            BinlogWatch binlog = new BinlogWatch(settings, task.tag());
             while (!(streaming && settings.isSnapshotOnly())) {
                 context.checkCancelled();
                 if (context.committed() instanceof DebeziumState committed) {
@@ -99,11 +136,20 @@ final class Pump {
                     context.metric(Metric.STREAMING, streaming && committed.serial() >= snapshotSerial ? 1 : 0);
                 }
                 boolean gotRecords = pump(task.poll());
-                watch.polled(gotRecords, streaming);
+                binlog.polled(gotRecords, streaming);
+                watch();
             }
             position.pause();
             flush();
+        } finally {
+            unregister.run();
         }
+    }
+
+    private void watch() {
+        guard.poll();
+        guarded = guard.state();
+        context.waiting(guard.waiting());
     }
 
     private boolean pump(List<SourceRecord> records) {
@@ -121,7 +167,13 @@ final class Pump {
             Message message = Message.of(record);
             streaming |= !message.isInsideSnapshot();
             advanceTime(message, now);
-            if (position.pass(message)) {
+            boolean isNew = position.pass(message);
+            if (needsOrigin && !position.offsets().isEmpty()) {
+                needsOrigin = false;
+                context.board()
+                        .put(ORIGIN, state(DebeziumState.Delivered.NOTHING).encode());
+            }
+            if (isNew) {
                 output.emit(message, timestamp, position.delivered());
             } else {
                 output.skip(message);
@@ -163,15 +215,20 @@ final class Pump {
         if (timestamp > 0) {
             context.watermark(timestamp);
         }
-        context.flush(new DebeziumState(
+        context.flush(state(position.delivered()));
+    }
+
+    private DebeziumState state(DebeziumState.Delivered delivered) {
+        return new DebeziumState(
                 ++serial,
                 sequenceSource,
                 output.sequence(),
                 timestamp,
                 position.offsets(),
-                position.delivered(),
+                delivered,
                 history.list(),
                 output.tables(),
-                output.definitions()));
+                output.definitions(),
+                guarded);
     }
 }

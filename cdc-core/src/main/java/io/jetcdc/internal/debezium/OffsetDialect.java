@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What we know of a connector's offsets. Debezium's own resumption inside a transaction can lose or repeat a row, so
  * where we can, we resume at the transaction's start and skip the records that were delivered.
  */
-enum Family {
+enum OffsetDialect {
     /** MySQL and MariaDB. An offset is the start of a transaction, and how many events and rows of it to skip. */
     BINLOG {
         @Override
@@ -71,7 +71,7 @@ enum Family {
     /** Offsets mean nothing to us, and one is saved only when no further record can share it. */
     OTHER;
 
-    static Family of(String connectorClass) {
+    static OffsetDialect of(String connectorClass) {
         return switch (connectorClass) {
             case "io.debezium.connector.mysql.MySqlConnector", "io.debezium.connector.mariadb.MariaDbConnector" ->
                 BINLOG;

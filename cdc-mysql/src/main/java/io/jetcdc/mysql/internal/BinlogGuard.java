@@ -1,0 +1,133 @@
+package io.jetcdc.mysql.internal;
+
+import com.hazelcast.logging.ILogger;
+import io.jetcdc.internal.debezium.ConnectorGuard;
+import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.spi.ConnectionLostException;
+import io.jetcdc.internal.spi.Database;
+import io.jetcdc.internal.spi.LogListener;
+import io.jetcdc.internal.spi.LogReader;
+import io.jetcdc.internal.spi.RefreshCause;
+import io.jetcdc.internal.spi.SavedState;
+import io.jetcdc.internal.spi.Transaction;
+import io.jetcdc.mysql.internal.position.Position;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the binlog with the direct engine's reader, only to learn what that would read again or work out. */
+final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
+
+    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final MySqlDialect dialect;
+    private final ILogger logger;
+    private final boolean stops;
+    private volatile Database<Position> database;
+    private @Nullable LogReader<Position> log;
+    private Position position;
+    private long retryAt = System.nanoTime();
+
+    /** Throws if the server does not have the log after the saved state. */
+    BinlogGuard(MySqlSettings settings, SavedState saved, ILogger logger) {
+        // The server ends a connection when another comes with the same id, and Debezium has the user's.
+        this.dialect = new MySqlDialect(new MySqlSettings(settings.sql(), settings.tls(), null, null));
+        this.logger = logger;
+        this.stops = settings.sql().refreshOnSchemaChange();
+        this.database = dialect.open(logger);
+        try {
+            position = saved == SavedState.NONE ? database.begin(false).position() : dialect.decode(saved.encode());
+            log = database.openLog(position);
+            log.poll(this, true);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void poll() {
+        long start = System.nanoTime();
+        try {
+            if (log == null && start - retryAt >= 0) {
+                log = database.openLog(position);
+            }
+            boolean more = log != null;
+            while (more && System.nanoTime() - start < TURN_NANOS) {
+                more = Objects.requireNonNull(log).poll(this, false);
+            }
+        } catch (ConnectionLostException e) {
+            logger.fine("The guard of the binlog reconnects", e);
+            database.close();
+            database = dialect.open(logger);
+            log = null;
+            retryAt = System.nanoTime() + RETRY_NANOS;
+        }
+    }
+
+    @Override
+    public SavedState state() {
+        Position reached = position;
+        return () -> dialect.encode(reached);
+    }
+
+    @Override
+    public void abort() {
+        database.abort();
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    @Override
+    public void needsRefresh(TableId table, RefreshCause cause) {
+        if (stops) {
+            throw ConnectorGuard.cannotDeliver(table, cause);
+        }
+    }
+
+    @Override
+    public void cascaded(TableSchema schema, @Nullable Object[] before, @Nullable Object @Nullable [] after) {
+        needsRefresh(schema.id(), RefreshCause.LOG_GAP);
+    }
+
+    @Override
+    public void commit(Position next) {
+        position = next;
+    }
+
+    @Override
+    public void progress(Position next, long time) {
+        position = next;
+    }
+
+    // The connector delivers all the rest.
+
+    @Override
+    public void begin(Transaction<Position> transaction) {}
+
+    @Override
+    public void statement(@Nullable String sql) {}
+
+    @Override
+    public void request(@Nullable String requestId) {}
+
+    @Override
+    public void insert(TableSchema schema, @Nullable Object[] row) {}
+
+    @Override
+    public void update(TableSchema schema, @Nullable Object @Nullable [] before, @Nullable Object[] after) {}
+
+    @Override
+    public void delete(TableSchema schema, @Nullable Object[] row) {}
+
+    @Override
+    public void truncate(TableSchema schema) {}
+
+    @Override
+    public void schemaChange(@Nullable TableSchema before, @Nullable TableSchema after, @Nullable String ddl) {}
+}
