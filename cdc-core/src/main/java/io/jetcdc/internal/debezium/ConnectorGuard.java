@@ -26,7 +26,13 @@ public interface ConnectorGuard extends AutoCloseable {
                 + " without saved state.");
     }
 
-    /** Does what is due, briefly, and throws if the job must stop. It replaces a lost connection by itself. */
+    /** Returns the exception for values that the connector would deliver wrongly. */
+    static CdcException cannotRead(String what) {
+        return new CdcException("Debezium cannot read " + what
+                + ". Remedy: use the MySQL or PostgreSQL builder with Engine.DIRECT, or exclude the table.");
+    }
+
+/** Does what is due, briefly, and throws if the job must stop. It replaces a lost connection by itself. */
     default void poll() {}
 
     /** Returns how far nothing has been found. */

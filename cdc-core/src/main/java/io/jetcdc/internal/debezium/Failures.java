@@ -38,7 +38,14 @@ final class Failures {
         // The MySQL and PostgreSQL connectors call any SQL error retriable, a missing right included.
         boolean lost = causes.stream().anyMatch(Failures::isLostConnection)
                 || (failure instanceof RetriableException && settings.dialect() == OffsetDialect.OTHER);
-        return lost ? new ConnectionLostException(message, shown) : new CdcException(message, shown);
+        if (lost) {
+            return new ConnectionLostException(message, shown);
+        }
+        return new CdcException(
+                settings.dialect() == OffsetDialect.OTHER
+                        ? message
+                        : message + ". Remedy: mend that, or use the MySQL or PostgreSQL builder with Engine.DIRECT.",
+                shown);
     }
 
     private static boolean isLostConnection(Throwable cause) {

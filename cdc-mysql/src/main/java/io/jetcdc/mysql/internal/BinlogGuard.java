@@ -14,6 +14,8 @@ import io.jetcdc.internal.spi.Transaction;
 import io.jetcdc.mysql.internal.position.Position;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the binlog with the direct engine's reader, only to learn what that would read again or work out. */
@@ -22,7 +24,10 @@ final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
     private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final MySqlDialect dialect;
+    private static final Pattern CODED_LABEL =
+            Pattern.compile("(?is)\\b(enum|set)\\s*\\((?:'(?:[^']|'')*+'|[^')])*?\\b(0[xb]|[xb]')");
+
+private final MySqlDialect dialect;
     private final ILogger logger;
     private final boolean stops;
     private volatile Database<Position> database;
@@ -105,7 +110,30 @@ final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
         position = next;
     }
 
-    // The connector delivers all the rest.
+    /** Debezium takes its labels from {@code SHOW CREATE TABLE}, which shows a character above U+FFFF as "?". */
+    @Override
+    public void insert(TableSchema schema, @Nullable Object[] row) {
+        for (int index : labelledColumns(schema)) {
+            if (stops && row[index] instanceof String label && label.codePoints().count() != label.length()) {
+                throw ConnectorGuard.cannotRead(
+                        "the label " + label + " of " + schema.id() + "." + schema.columns().get(index).name());
+            }
+        }
+    }
+
+    @Override
+    public void update(TableSchema schema, @Nullable Object @Nullable [] before, @Nullable Object[] after) {
+        insert(schema, after);
+    }
+
+    @Override
+    public void schemaChange(@Nullable TableSchema before, @Nullable TableSchema after, @Nullable String ddl) {
+        if (stops && after != null && ddl != null && CODED_LABEL.matcher(ddl).find()) {
+            throw ConnectorGuard.cannotRead("the labels of " + after.id() + " that are written as bytes");
+        }
+    }
+
+// The connector delivers all the rest.
 
     @Override
     public void begin(Transaction<Position> transaction) {}
@@ -116,11 +144,9 @@ final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
     @Override
     public void request(@Nullable String requestId) {}
 
-    @Override
-    public void insert(TableSchema schema, @Nullable Object[] row) {}
+    
 
-    @Override
-    public void update(TableSchema schema, @Nullable Object @Nullable [] before, @Nullable Object[] after) {}
+    
 
     @Override
     public void delete(TableSchema schema, @Nullable Object[] row) {}
@@ -128,6 +154,11 @@ final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
     @Override
     public void truncate(TableSchema schema) {}
 
-    @Override
-    public void schemaChange(@Nullable TableSchema before, @Nullable TableSchema after, @Nullable String ddl) {}
+    private static int[] labelledColumns(TableSchema schema) {
+        return schema.derived(
+                BinlogGuard.class,
+                (table, name) -> IntStream.range(0, table.columns().size())
+                        .filter(index -> table.columns().get(index).sqlType().matches("(?s)(enum|set)\\(.*"))
+                        .toArray());
+    }
 }

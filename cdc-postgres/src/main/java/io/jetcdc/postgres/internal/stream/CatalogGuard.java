@@ -3,6 +3,7 @@ package io.jetcdc.postgres.internal.stream;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.internal.debezium.ConnectorGuard;
 import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.row.TableSchema;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.SavedState;
@@ -200,7 +201,14 @@ public final class CatalogGuard implements ConnectorGuard {
 
     private KnownTable describe(Survey survey, CatalogTable table) {
         Map<Integer, String> exclusions = Exclusions.of(settings.filter(), table, known.tables());
-        return survey.toKnown(table, catalog.layout(sessions.shared(), table, exclusions).schema, exclusions, 0);
+        TableSchema schema = catalog.layout(sessions.shared(), table, exclusions).schema;
+        for (int n = 0; n < schema.keySize() && settings.sql().refreshOnSchemaChange(); n++) {
+            // Debezium drops an array's bounds, which tell keys apart.
+            if (schema.columns().get(schema.keyColumn(n)).array()) {
+                throw ConnectorGuard.cannotRead("the key of " + table.id() + ", which has an array");
+            }
+        }
+        return survey.toKnown(table, schema, exclusions, 0);
     }
 
     private boolean isEmpty(CatalogTable.Part part) {
