@@ -19,13 +19,16 @@
   </licenses>
 
   <modules>
+    <module>cdc-request</module>
     <module>cdc-core</module>
+    <module>cdc-debezium</module>
     <module>bom</module>
     <module>cdc-testkit</module>
     <module>cdc-mysql</module>
     <module>cdc-postgres</module>
     <module>cdc-yugabyte</module>
     <module>cdc-kafka</module>
+    <module>cdc-changelog</module>
     <module>cdc-cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -95,12 +98,37 @@
       </dependency>
       <dependency>
         <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-request</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-changelog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-testkit-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-testkit-simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
         <artifactId>jet-cdc-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.jetcdc</groupId>
-        <artifactId>jet-cdc-testkit</artifactId>
+        <artifactId>jet-cdc-testkit-suites</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -45,6 +45,21 @@
         <artifactId>jet-cdc-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-request</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-changelog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

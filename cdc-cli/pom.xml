@@ -41,8 +41,12 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-changelog</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -31,13 +31,8 @@
       <artifactId>avro</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>2.10</version>
-    </dependency>
-    <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -48,11 +43,6 @@
     <dependency>
       <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-mysql</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-yugabyte</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -21,19 +21,19 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
-    <!-- For Engine.DEBEZIUM. -->
-    <dependency>
-      <groupId>io.debezium</groupId>
-      <artifactId>debezium-connector-postgres</artifactId>
-    </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer-junit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-debezium</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

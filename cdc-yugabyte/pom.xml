@@ -23,12 +23,7 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.jr</groupId>
-      <artifactId>jackson-jr-objects</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -38,6 +33,11 @@
     <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-testkit-simulator</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

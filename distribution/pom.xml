@@ -61,13 +61,26 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-changelog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-debezium</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-testkit-simulator</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -205,7 +218,7 @@
           </transformers>
         </configuration>
         <executions>
-          <!-- A library that two modules need goes here. -->
+          <!-- Each jar works with core alone, so a library that two of them need is in both. -->
           <execution>
             <id>core</id>
             <goals>
@@ -216,19 +229,11 @@
               <artifactSet>
                 <includes>
                   <include>io.jetcdc:jet-cdc-core</include>
-                  <include>com.datadoghq:sketches-java</include>
-                  <include>com.fasterxml.jackson.*:*</include>
-                  <include>com.github.luben:zstd-jni</include>
-                  <include>com.google.protobuf:protobuf-java</include>
-                  <include>io.debezium:debezium-api</include>
-                  <include>io.debezium:debezium-config</include>
-                  <include>io.debezium:debezium-connect-plugins</include>
-                  <include>io.debezium:debezium-connector-common</include>
-                  <include>io.debezium:debezium-openlineage-api</include>
-                  <include>io.debezium:debezium-util</include>
-                  <include>org.apache.kafka:*</include>
+                  <include>io.jetcdc:jet-cdc-request</include>
+                  <include>com.fasterxml.jackson.core:jackson-annotations</include>
+                  <include>com.fasterxml.jackson.core:jackson-core</include>
+                  <include>com.fasterxml.jackson.jr:*</include>
                   <include>org.jspecify:jspecify</include>
-                  <include>org.slf4j:slf4j-api</include>
                 </includes>
               </artifactSet>
             </configuration>
@@ -243,14 +248,7 @@
               <artifactSet>
                 <includes>
                   <include>io.jetcdc:jet-cdc-mysql</include>
-                  <include>com.mysql:mysql-connector-j</include>
-                  <include>io.debezium:debezium-connector-binlog</include>
-                  <include>io.debezium:debezium-connector-mariadb</include>
-                  <include>io.debezium:debezium-connector-mysql</include>
-                  <include>io.debezium:debezium-ddl-parser</include>
-                  <include>io.debezium:mysql-binlog-connector-java</include>
-                  <include>org.antlr:antlr4-runtime</include>
-                  <include>org.mariadb.jdbc:mariadb-java-client</include>
+                  <include>com.github.luben:zstd-jni</include>
                 </includes>
               </artifactSet>
             </configuration>
@@ -265,7 +263,6 @@
               <artifactSet>
                 <includes>
                   <include>io.jetcdc:jet-cdc-postgres</include>
-                  <include>io.debezium:debezium-connector-postgres</include>
                   <include>org.checkerframework:checker-qual</include>
                   <include>org.postgresql:postgresql</include>
                 </includes>
@@ -282,6 +279,33 @@
               <artifactSet>
                 <includes>
                   <include>io.jetcdc:jet-cdc-yugabyte</include>
+                  <include>com.google.protobuf:protobuf-java</include>
+                </includes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>debezium</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${shaded}/opt/jet-cdc-debezium-${project.version}.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>io.jetcdc:jet-cdc-debezium</include>
+                  <include>com.datadoghq:sketches-java</include>
+                  <include>com.fasterxml.jackson.core:jackson-databind</include>
+                  <include>com.fasterxml.jackson.datatype:*</include>
+                  <include>com.fasterxml.jackson.module:*</include>
+                  <include>com.github.luben:zstd-jni</include>
+                  <include>com.google.protobuf:protobuf-java</include>
+                  <include>com.mysql:mysql-connector-j</include>
+                  <include>io.debezium:*</include>
+                  <include>org.antlr:antlr4-runtime</include>
+                  <include>org.apache.kafka:*</include>
+                  <include>org.mariadb.jdbc:mariadb-java-client</include>
+                  <include>org.slf4j:slf4j-api</include>
                 </includes>
               </artifactSet>
             </configuration>
@@ -297,11 +321,29 @@
                 <includes>
                   <include>io.jetcdc:jet-cdc-kafka</include>
                   <include>at.yawk.lz4:lz4-java</include>
+                  <include>com.fasterxml.jackson.core:jackson-databind</include>
+                  <include>com.github.luben:zstd-jni</include>
                   <include>commons-*:*</include>
                   <include>org.apache.avro:avro</include>
                   <include>org.apache.commons:*</include>
-                  <include>org.snakeyaml:snakeyaml-engine</include>
+                  <include>org.apache.kafka:kafka-clients</include>
+                  <include>org.slf4j:slf4j-api</include>
                   <include>org.xerial.snappy:snappy-java</include>
+                </includes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>changelog</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${shaded}/opt/jet-cdc-changelog-${project.version}.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>io.jetcdc:jet-cdc-changelog</include>
+                  <include>org.snakeyaml:snakeyaml-engine</include>
                 </includes>
               </artifactSet>
             </configuration>

@@ -50,7 +50,7 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
     </dependency>
     <!-- The demos start their servers with the test kit, which needs these. -->
     <dependency>
@@ -67,6 +67,18 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-changelog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-debezium</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-testkit-simulator</artifactId>
     </dependency>
   </dependencies>
 

@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
-      <artifactId>jet-cdc-testkit</artifactId>
+      <artifactId>jet-cdc-testkit-suites</artifactId>
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>

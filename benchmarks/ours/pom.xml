@@ -40,5 +40,13 @@
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-debezium</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-changelog</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -3,11 +3,11 @@ package io.jetcdc;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.ProcessingGuarantee;
-import io.jetcdc.internal.control.KeptPositions;
-import io.jetcdc.internal.control.RequestSender;
-import io.jetcdc.internal.control.StatusNotes;
+import io.jetcdc.internal.runtime.store.CommandSender;
+import io.jetcdc.internal.runtime.store.KeptPositions;
+import io.jetcdc.internal.runtime.store.StatusStore;
+import io.jetcdc.internal.spi.ControlCommand;
 import io.jetcdc.internal.spi.NameFilter;
-import io.jetcdc.internal.spi.Request;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -24,12 +24,12 @@ import java.util.concurrent.TimeoutException;
 public final class CdcControl {
     private final HazelcastInstance instance;
     private final Job job;
-    private final RequestSender sender;
+    private final CommandSender sender;
 
     private CdcControl(HazelcastInstance instance, Job job) {
         this.instance = instance;
         this.job = job;
-        this.sender = new RequestSender(instance, job);
+        this.sender = new CommandSender(instance, job);
     }
 
     /** Returns the control of a job in the cluster that {@code instance} belongs to or is a client of. */
@@ -51,7 +51,7 @@ public final class CdcControl {
     public CdcStatus status() {
         return statuses().stream()
                 .max(Comparator.comparing(CdcStatus::lag))
-                .orElseGet(() -> StatusNotes.starting(
+                .orElseGet(() -> StatusStore.starting(
                         "",
                         Duration.ofMillis(
                                 Math.max(0, instance.getCluster().getClusterTime() - job.getSubmissionTime()))));
@@ -59,7 +59,7 @@ public final class CdcControl {
 
     /** Returns what each of the job's sources is doing; nothing before the job has first started. */
     public List<CdcStatus> statuses() {
-        return StatusNotes.read(instance, job);
+        return StatusStore.read(instance, job);
     }
 
     /**
@@ -69,7 +69,7 @@ public final class CdcControl {
      */
     public void awaitSnapshot(Duration timeout) throws InterruptedException, TimeoutException {
         requireGuarantee();
-        sender.send(Request.AWAIT_SNAPSHOT, "", timeout);
+        sender.send(ControlCommand.AWAIT_SNAPSHOT, "", timeout);
     }
 
     /**
@@ -80,7 +80,7 @@ public final class CdcControl {
      */
     public void awaitCaughtUp(Duration timeout) throws InterruptedException, TimeoutException {
         requireGuarantee();
-        sender.send(Request.AWAIT_CAUGHT_UP, "", timeout);
+        sender.send(ControlCommand.AWAIT_CAUGHT_UP, "", timeout);
     }
 
     /**
@@ -92,7 +92,8 @@ public final class CdcControl {
      */
     public void refresh(String tablePattern, Duration timeout) throws InterruptedException, TimeoutException {
         NameFilter.compile("The table pattern", tablePattern);
-        if (sender.send(Request.REFRESH, tablePattern, timeout).stream().allMatch(Request.NO_MATCH::equals)) {
+        if (sender.send(ControlCommand.REFRESH, tablePattern, timeout).stream()
+                .allMatch(ControlCommand.NO_MATCH::equals)) {
             throw new IllegalArgumentException("The pattern '" + tablePattern + "' matches no table that the job"
                     + " captures. It must match the whole of schema.table, or database.table on MySQL");
         }
@@ -100,9 +101,11 @@ public final class CdcControl {
 
     private void requireGuarantee() {
         if (job.getConfig().getProcessingGuarantee() == ProcessingGuarantee.NONE) {
-            throw new CdcException("Only a Jet snapshot shows that records have reached the sinks, and job "
-                    + job.getIdString() + " takes none. Remedy: submit it with"
-                    + " JobConfig.setProcessingGuarantee(EXACTLY_ONCE).");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "Only a Jet snapshot shows that records have reached the sinks, and job " + job.getIdString()
+                            + " takes none.",
+                    "submit it with" + " JobConfig.setProcessingGuarantee(EXACTLY_ONCE).");
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.jetcdc;
 
 import com.hazelcast.config.SerializationConfig;
-import io.jetcdc.internal.mapping.CompactObjects;
+import io.jetcdc.internal.model.mapping.CompactObjects;
 
 /**
  * Lets Hazelcast store objects with the types that the sources deliver. By itself it refuses a class that is not

@@ -2,10 +2,10 @@ package io.jetcdc;
 
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.function.FunctionEx;
-import com.hazelcast.jet.impl.util.ImdgUtil;
 import com.hazelcast.jet.pipeline.Sink;
 import com.hazelcast.map.IMap;
 import com.hazelcast.spi.properties.HazelcastProperty;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
 import io.jetcdc.internal.sink.MapSink;
 import io.jetcdc.internal.sink.MapSinkSettings;
 import java.util.Objects;
@@ -84,7 +84,7 @@ public final class CdcSinks {
 
         /** Sets the way to the map's cluster, if that is not the job's own. */
         public Builder setRemoteCluster(ClientConfig clientConfig) {
-            clientXml = ImdgUtil.asXmlString(Objects.requireNonNull(clientConfig, "clientConfig"));
+            clientXml = JetInternals.toXml(Objects.requireNonNull(clientConfig, "clientConfig"));
             return this;
         }
 

@@ -2,7 +2,7 @@ package io.jetcdc;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.jet.retry.RetryStrategy;
-import io.jetcdc.internal.options.SourceOptions;
+import io.jetcdc.internal.spi.options.SourceOptions;
 import java.util.Objects;
 
 /**

@@ -4,7 +4,7 @@ import com.hazelcast.function.FunctionEx;
 import com.hazelcast.jet.datamodel.Tuple2;
 import com.hazelcast.jet.pipeline.StreamStage;
 import com.hazelcast.map.IMap;
-import io.jetcdc.internal.options.Require;
+import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.internal.transform.DetailsSink;
 import io.jetcdc.internal.transform.RequestJoiner;
 import io.jetcdc.internal.transform.TransactionGrouper;

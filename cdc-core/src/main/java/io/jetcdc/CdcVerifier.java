@@ -6,14 +6,14 @@ import com.hazelcast.function.FunctionEx;
 import com.hazelcast.function.SupplierEx;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.JobConfig;
-import com.hazelcast.jet.impl.util.ImdgUtil;
 import com.hazelcast.jet.pipeline.StreamSource;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.control.Deadline;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.store.Deadline;
+import io.jetcdc.internal.sink.verify.Comparison;
+import io.jetcdc.internal.sink.verify.VerificationSpec;
 import io.jetcdc.internal.spi.NameFilter;
-import io.jetcdc.internal.verify.Comparison;
-import io.jetcdc.internal.verify.Mirror;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -73,7 +73,7 @@ public final class CdcVerifier {
 
     /** Sets the cluster of the map, as for {@link CdcSinks#remoteMap}. */
     public CdcVerifier setRemoteCluster(ClientConfig clientConfig) {
-        clientXml = ImdgUtil.asXmlString(clientConfig);
+        clientXml = JetInternals.toXml(clientConfig);
         return this;
     }
 
@@ -87,7 +87,7 @@ public final class CdcVerifier {
     public Verification verify(HazelcastInstance instance, Job job, Duration timeout)
             throws InterruptedException, TimeoutException {
         NameFilter filter = new NameFilter(NameFilter.compile("The table pattern", tables), List.of());
-        Mirror mirror = new Mirror(capture, filter, mapName, clientXml, keyFn, valueFn);
+        VerificationSpec mirror = new VerificationSpec(capture, filter, mapName, clientXml, keyFn, valueFn);
         return new Comparison(instance, job, mirror, jobConfigs, new Deadline(timeout)).run();
     }
 

@@ -1,12 +1,12 @@
 package io.jetcdc;
 
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

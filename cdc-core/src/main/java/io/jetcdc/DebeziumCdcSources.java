@@ -2,11 +2,11 @@ package io.jetcdc;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.jet.retry.RetryStrategy;
-import io.jetcdc.internal.debezium.DebeziumCapture;
-import io.jetcdc.internal.debezium.DebeziumSettings;
-import io.jetcdc.internal.options.Require;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Capture;
+import io.jetcdc.internal.spi.connector.ConnectorCapture;
+import io.jetcdc.internal.spi.connector.DebeziumSettings;
+import io.jetcdc.internal.spi.options.Require;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sources that run any Debezium connector on the members' class path. The connector's offsets and schema history are
- * kept in the job's snapshots, so there is no need for Kafka.
+ * kept in the job's snapshots, so there is no need for Kafka. The members need the jar {@code jet-cdc-debezium}.
  */
 public final class DebeziumCdcSources {
     private DebeziumCdcSources() {}
 
     /** Starts a source of change records from the connector class with the given name. */
     public static Builder<ChangeRecord> debezium(String name, String connectorClass) {
-        return new Builder<>(name, connectorClass, DebeziumCapture::ofRecords);
+        return new Builder<>(name, connectorClass, ConnectorCapture::ofRecords);
     }
 
     /** Starts a source of change records from the given connector. */
@@ -35,7 +35,7 @@ public final class DebeziumCdcSources {
      * key is null for a table without one, and the value for a tombstone.
      */
     public static Builder<Map.Entry<String, String>> debeziumJson(String name, String connectorClass) {
-        return new Builder<>(name, connectorClass, DebeziumCapture::ofJson);
+        return new Builder<>(name, connectorClass, ConnectorCapture::ofJson);
     }
 
     /** Does what {@link #debeziumJson(String, String)} does, for the given connector. */

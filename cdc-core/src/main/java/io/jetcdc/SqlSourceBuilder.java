@@ -1,10 +1,11 @@
 package io.jetcdc;
 
 import com.hazelcast.function.SupplierEx;
-import com.hazelcast.jet.impl.util.Util;
-import io.jetcdc.internal.options.Require;
-import io.jetcdc.internal.options.SqlOptions;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.Login;
+import io.jetcdc.internal.spi.options.Require;
+import io.jetcdc.internal.spi.options.SqlOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -52,7 +53,7 @@ public abstract class SqlSourceBuilder<B extends SqlSourceBuilder<B>> extends Cd
      * each new connection, and the job's definition holds the supplier alone. For {@link Engine#DIRECT}.
      */
     public B setDatabasePassword(SupplierEx<String> password) {
-        Util.checkNonNullAndSerializable(password, "password");
+        JetInternals.requireSerializable(password, "password");
         options.password = password;
         return self();
     }
@@ -111,19 +112,19 @@ public abstract class SqlSourceBuilder<B extends SqlSourceBuilder<B>> extends Cd
 
     /** Sets whether {@link ChangeRecord#statement()} is filled, on a database that logs statements. */
     public B setIncludeStatements(boolean include) {
-        options.statements = include;
+        options.set(Flag.STATEMENTS, include);
         return self();
     }
 
     /** Sets whether a record of {@link Operation#COMMIT} follows each transaction. The default is false. */
     public B setIncludeTransactionEnds(boolean include) {
-        options.transactionEnds = include;
+        options.set(Flag.TRANSACTION_ENDS, include);
         return self();
     }
 
     /** Sets whether an update is left out if its old row shows that no captured column changed. The default is false. */
     public B setSkipUnchangedUpdates(boolean skip) {
-        options.skipUnchanged = skip;
+        options.set(Flag.SKIP_UNCHANGED_UPDATES, skip);
         return self();
     }
 
@@ -132,7 +133,7 @@ public abstract class SqlSourceBuilder<B extends SqlSourceBuilder<B>> extends Cd
      * table instead of stopping the job. The changes in the gap are never delivered. The default is false.
      */
     public B setRefreshOnLostPosition(boolean refresh) {
-        options.refreshOnLostPosition = refresh;
+        options.set(Flag.REFRESH_ON_LOST_POSITION, refresh);
         return self();
     }
 
@@ -141,7 +142,7 @@ public abstract class SqlSourceBuilder<B extends SqlSourceBuilder<B>> extends Cd
      * pipeline gets only what the log holds, and its older rows can differ from the table's.
      */
     public B setRefreshOnSchemaChange(boolean refresh) {
-        options.refreshOnSchemaChange = refresh;
+        options.set(Flag.REFRESH_ON_SCHEMA_CHANGE, refresh);
         return self();
     }
 
@@ -150,7 +151,7 @@ public abstract class SqlSourceBuilder<B extends SqlSourceBuilder<B>> extends Cd
      * {@link Operation#SYNC_END}, as every later reading does. The default is false.
      */
     public B setIncludeSyncMarkers(boolean include) {
-        options.syncMarkers = include;
+        options.set(Flag.SYNC_MARKERS, include);
         return self();
     }
 
@@ -159,13 +160,13 @@ public abstract class SqlSourceBuilder<B extends SqlSourceBuilder<B>> extends Cd
      * would under a running job, and are read once they can be. By default the job is refused.
      */
     public B setSkipUnreadyTables(boolean skip) {
-        options.skipUnreadyTables = skip;
+        options.set(Flag.SKIP_UNREADY_TABLES, skip);
         return self();
     }
 
     /** Sets whether every table is refreshed after each reconnect. Implies {@link #setRefreshOnLostPosition}. */
     public B setShouldStateBeResetOnReconnect(boolean reset) {
-        options.refreshOnReconnect = reset;
+        options.set(Flag.REFRESH_ON_RECONNECT, reset);
         return self();
     }
 

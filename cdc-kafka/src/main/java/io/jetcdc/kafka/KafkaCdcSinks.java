@@ -3,11 +3,11 @@ package io.jetcdc.kafka;
 import com.hazelcast.jet.pipeline.Sink;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
+import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.sink.SinkOptions;
 import io.jetcdc.kafka.internal.sink.SinkProcessor;
-import io.jetcdc.kafka.internal.sink.SinkSettings;
 
 /** Writes change records to Kafka topics. */
 public final class KafkaCdcSinks {
@@ -38,7 +38,7 @@ public final class KafkaCdcSinks {
         private final SinkOptions options = new SinkOptions();
 
         private Builder(String name, String bootstrapServers) {
-            this.name = SinkSettings.checkName(name);
+            this.name = Require.name(name);
             options.property(Clients.SERVERS, bootstrapServers);
         }
 

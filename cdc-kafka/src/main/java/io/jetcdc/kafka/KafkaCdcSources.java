@@ -3,7 +3,7 @@ package io.jetcdc.kafka;
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.source.TopicCapture;

@@ -19,6 +19,7 @@ import io.jetcdc.CdcControl;
 import io.jetcdc.CdcSinks;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.postgres.PostgresCdcSources;
+import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
 import io.jetcdc.testkit.server.PostgresServer;

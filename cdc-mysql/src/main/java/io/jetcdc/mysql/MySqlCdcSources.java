@@ -1,25 +1,24 @@
 package io.jetcdc.mysql;
 
-import static io.jetcdc.internal.properties.CustomProperties.parseBoolean;
-import static io.jetcdc.internal.properties.CustomProperties.parseInt;
+import static io.jetcdc.internal.spi.properties.CustomProperties.parseBoolean;
+import static io.jetcdc.internal.spi.properties.CustomProperties.parseInt;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Engine;
 import io.jetcdc.SqlSourceBuilder;
-import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.options.Require;
-import io.jetcdc.internal.options.SourceOptions;
-import io.jetcdc.internal.options.SqlOptions;
-import io.jetcdc.internal.properties.CustomProperties;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.SqlSettings;
-import io.jetcdc.mysql.internal.DebeziumEngine;
+import io.jetcdc.internal.spi.options.Require;
+import io.jetcdc.internal.spi.options.SourceOptions;
+import io.jetcdc.internal.spi.options.SqlOptions;
+import io.jetcdc.internal.spi.properties.CustomProperties;
+import io.jetcdc.mysql.internal.MySqlConnectorHooks;
 import io.jetcdc.mysql.internal.MySqlDialect;
 import io.jetcdc.mysql.internal.MySqlSettings;
 import io.jetcdc.mysql.internal.position.StartPosition;
 import io.jetcdc.mysql.internal.schema.MappingTable;
-import io.jetcdc.mysql.internal.wire.Tls;
+import io.jetcdc.mysql.internal.wire.MySqlTls;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
@@ -51,7 +50,7 @@ public final class MySqlCdcSources {
         private final SqlOptions options;
         private @Nullable String clusterName;
         private @Nullable Long serverId;
-        private Tls.Mode sslMode = Tls.Mode.PREFERRED;
+        private MySqlTls.Mode sslMode = MySqlTls.Mode.PREFERRED;
         private @Nullable String keyStore;
         private @Nullable String keyStorePassword;
         private @Nullable String trustStore;
@@ -105,7 +104,7 @@ public final class MySqlCdcSources {
             String given =
                     Require.text("The SSL mode", mode).strip().replace('-', '_').toLowerCase(Locale.ROOT);
             String name = MARIADB_SSL_MODES.getOrDefault(given, given);
-            sslMode = Arrays.stream(Tls.Mode.values())
+            sslMode = Arrays.stream(MySqlTls.Mode.values())
                     .filter(known -> known.name().equalsIgnoreCase(name))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException("The SSL mode must be disabled, preferred,"
@@ -170,22 +169,23 @@ public final class MySqlCdcSources {
             MySqlSettings settings = new MySqlSettings(sql, tls(), serverId, mapping);
             if (options.engine == Engine.DEBEZIUM) {
                 return CdcSources.of(
-                        sql.source().name(), DebeziumEngine.capture(settings, clusterName, options.customProperties));
+                        sql.source().name(),
+                        MySqlConnectorHooks.capture(settings, clusterName, options.customProperties));
             }
             if (sql.startPosition() != null) {
                 StartPosition.parse(sql.startPosition());
             }
-            return CdcSources.of(sql.source().name(), new SqlCapture<>(sql, new MySqlDialect(settings)));
+            return CdcSources.of(sql, new MySqlDialect(settings));
         }
 
-        private Tls tls() {
+        private MySqlTls tls() {
             if ((keyStore == null && keyStorePassword != null) || (trustStore == null && trustStorePassword != null)) {
                 throw new IllegalStateException(
                         "A store's password is set without its file: call setSslKeystoreFile or setSslTruststoreFile");
             }
-            boolean unverified = sslMode == Tls.Mode.PREFERRED || sslMode == Tls.Mode.REQUIRED;
-            return new Tls(
-                    trustStore != null && unverified ? Tls.Mode.VERIFY_CA : sslMode,
+            boolean unverified = sslMode == MySqlTls.Mode.PREFERRED || sslMode == MySqlTls.Mode.REQUIRED;
+            return new MySqlTls(
+                    trustStore != null && unverified ? MySqlTls.Mode.VERIFY_CA : sslMode,
                     keyStore,
                     keyStorePassword,
                     trustStore,
@@ -226,7 +226,7 @@ public final class MySqlCdcSources {
                 case "sslMode" -> setSslMode(value);
                 case "useSSL" -> {
                     if (!parseBoolean(key, value)) {
-                        sslMode = Tls.Mode.DISABLED;
+                        sslMode = MySqlTls.Mode.DISABLED;
                     }
                 }
                 case "connectTimeout", "socketTimeout" -> setConnectionTimeout(Duration.ofMillis(parseInt(key, value)));

@@ -7,7 +7,7 @@ import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.contract.cases.Outcome;

@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.jetcdc.CdcSourceBuilder;
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.TableFilter;
-import io.jetcdc.internal.url.SourceUrl;
-import io.jetcdc.internal.url.UrlSources;
+import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.UrlSources;
 import io.jetcdc.mysql.internal.MySqlDialect;
 import io.jetcdc.mysql.internal.MySqlSettings;
-import io.jetcdc.mysql.internal.wire.Tls;
+import io.jetcdc.mysql.internal.wire.MySqlTls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,7 +51,7 @@ class BuilderTest {
                 .setCustomProperty("snapshot.mode", "no_data"));
 
         assertThat(settings.serverId()).isEqualTo(4294967295L);
-        assertThat(settings.tls().mode()).isEqualTo(Tls.Mode.VERIFY_CA);
+        assertThat(settings.tls().mode()).isEqualTo(MySqlTls.Mode.VERIFY_CA);
         assertThat(settings.sql().source().filter().keeps(table("b", "t"))).isFalse();
         assertThat(settings.sql().source().startMode()).isEqualTo(StartMode.STREAM_ONLY);
     }
@@ -97,7 +97,7 @@ class BuilderTest {
         TableFilter filter = settings.sql().source().filter();
 
         assertThat(settings.sql().login()).hasToString("me@127.0.0.1:3307");
-        assertThat(settings.tls().mode()).isEqualTo(Tls.Mode.REQUIRED);
+        assertThat(settings.tls().mode()).isEqualTo(MySqlTls.Mode.REQUIRED);
         assertThat(filter.keeps(table("a.b", "t"))).isTrue();
         assertThat(filter.keeps(table("axb", "t"))).isFalse();
     }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.hazelcast.logging.Logger;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.source.CdcSources;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.ViewPoint;
-import io.jetcdc.mysql.internal.position.Position;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.testkit.contract.Wait;
 import java.io.IOException;
 import java.io.InputStream;
@@ -100,23 +100,23 @@ class DefinitionsTest {
 
     private static final class Follower implements AutoCloseable {
         private final Connection connection;
-        private final Database<Position> database;
-        private final LogReader<Position> reader;
-        private final LogListener<Position> listener;
-        private Position position;
+        private final Database<BinlogPosition> database;
+        private final LogReader<BinlogPosition> reader;
+        private final LogListener<BinlogPosition> listener;
+        private BinlogPosition position;
 
         @SuppressWarnings("unchecked")
         Follower(Bench bench) throws SQLException {
             connection = bench.db.connect();
-            database = ((SqlCapture<Position>)
+            database = ((SqlCapture<BinlogPosition>)
                             CdcSources.captureOf(bench.source().build()))
                     .dialect()
-                    .open(Logger.getLogger(Server.class));
+                    .open(Logger.getLogger(MySqlServerInfo.class));
             position = database.begin(false).position();
             reader = database.openLog(position);
-            listener = (LogListener<Position>) Proxy.newProxyInstance(
+            listener = (LogListener<BinlogPosition>) Proxy.newProxyInstance(
                     getClass().getClassLoader(), new Class<?>[] {LogListener.class}, (self, method, arguments) -> {
-                        position = arguments[0] instanceof Position next ? next : position;
+                        position = arguments[0] instanceof BinlogPosition next ? next : position;
                         return null;
                     });
         }
@@ -127,7 +127,7 @@ class DefinitionsTest {
                 statement.setEscapeProcessing(false);
                 statement.execute(sql);
             }
-            ViewPoint<Position> end = database.now();
+            ViewPoint<BinlogPosition> end = database.now();
             Wait.until(sql, () -> {
                 boolean more = true;
                 while (more && !end.isBehind(position)) {
@@ -143,7 +143,7 @@ class DefinitionsTest {
                     .isEqualTo(definition));
         }
 
-        private static Map<String, String> describe(Position position) {
+        private static Map<String, String> describe(BinlogPosition position) {
             Map<String, String> described = new TreeMap<>(position.catalog().databases());
             position.catalog().tables().forEach((id, table) -> {
                 if (table.isKnown()) {

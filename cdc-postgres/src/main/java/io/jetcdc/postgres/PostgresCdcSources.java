@@ -1,23 +1,23 @@
 package io.jetcdc.postgres;
 
-import static io.jetcdc.internal.properties.CustomProperties.parseBoolean;
+import static io.jetcdc.internal.spi.properties.CustomProperties.parseBoolean;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Engine;
 import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.options.Require;
-import io.jetcdc.internal.options.SourceOptions;
-import io.jetcdc.internal.options.SqlOptions;
-import io.jetcdc.internal.properties.CustomProperties;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.SqlSettings;
-import io.jetcdc.postgres.internal.DebeziumEngine;
+import io.jetcdc.internal.spi.options.Require;
+import io.jetcdc.internal.spi.options.SourceOptions;
+import io.jetcdc.internal.spi.options.SqlOptions;
+import io.jetcdc.internal.spi.properties.CustomProperties;
+import io.jetcdc.postgres.internal.PostgresConnectorHooks;
 import io.jetcdc.postgres.internal.PostgresDialect;
 import io.jetcdc.postgres.internal.connection.DriverSettings;
-import io.jetcdc.postgres.internal.connection.Names;
+import io.jetcdc.postgres.internal.connection.ObjectNames;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.position.Lsn;
 import java.util.HashMap;
@@ -141,7 +141,7 @@ public final class PostgresCdcSources {
 
         /** Sets the slot, which is created unless it exists. The default is {@code jet_cdc_<source>_<database>}. */
         public Builder setReplicationSlotName(String name) {
-            slot = Names.requireSlot(name);
+            slot = ObjectNames.requireSlot(name);
             return this;
         }
 
@@ -165,7 +165,7 @@ public final class PostgresCdcSources {
          * keeps it to the captured tables. One that someone else created is checked and never changed.
          */
         public Builder setPublicationName(String name) {
-            publication = Names.requirePublication(name);
+            publication = ObjectNames.requirePublication(name);
             return this;
         }
 
@@ -213,10 +213,10 @@ public final class PostgresCdcSources {
             if (database == null) {
                 throw new IllegalStateException("The source is missing required settings. Call: setDatabaseName");
             }
-            if (sql.statements()) {
+            if (sql.is(Flag.STATEMENTS)) {
                 throw new IllegalStateException("PostgreSQL does not log statements: remove setIncludeStatements");
             }
-            String name = Names.defaultFor(sql.source().name(), database);
+            String name = ObjectNames.defaultFor(sql.source().name(), database);
             PostgresSettings settings = new PostgresSettings(
                     sql,
                     database,
@@ -226,15 +226,16 @@ public final class PostgresCdcSources {
                     verifiedTls(),
                     failover,
                     commitPeriod,
-                    Names.newApplicationName(),
+                    ObjectNames.newApplicationName(),
                     false);
             if (options.engine == Engine.DEBEZIUM) {
-                var extras = new DebeziumEngine.Extras(plugIn, dropOnStop, alwaysSnapshot, snapshotter);
+                var extras = new PostgresConnectorHooks.Extras(plugIn, dropOnStop, alwaysSnapshot, snapshotter);
                 return CdcSources.of(
-                        sql.source().name(), DebeziumEngine.capture(settings, extras, options.customProperties));
+                        sql.source().name(),
+                        PostgresConnectorHooks.capture(settings, extras, options.customProperties));
             }
             checkDirect(sql);
-            return CdcSources.of(sql.source().name(), new SqlCapture<>(sql, PostgresDialect.of(settings)));
+            return CdcSources.of(sql, PostgresDialect.of(settings));
         }
 
         private boolean applyProperty(String key, String value) {

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.hazelcast.jet.retry.RetryStrategies;
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.postgres.PostgresCdcSources.Builder;
 import io.jetcdc.postgres.PostgresCdcSources.PostgresSnapshotMode;
 import io.jetcdc.postgres.internal.PostgresDialect;
-import io.jetcdc.postgres.internal.connection.Names;
+import io.jetcdc.postgres.internal.connection.ObjectNames;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +120,7 @@ class BuilderTest {
     void defaultNamesAreLegalAndDifferForDifferentSources() {
         assertThat(settingsOf(source()).slot()).isEqualTo("jet_cdc_orders_db");
         assertThat(Stream.of("a-b", "a_b", "A_b", "x".repeat(80) + 1, "x".repeat(80) + 2)
-                        .map(source -> Names.defaultFor(source, "db")))
+                        .map(source -> ObjectNames.defaultFor(source, "db")))
                 .doesNotHaveDuplicates()
                 .allMatch(name -> name.matches("[a-z0-9_]{1,63}"))
                 .startsWith("jet_cdc_a_b_db_4e3a4814");

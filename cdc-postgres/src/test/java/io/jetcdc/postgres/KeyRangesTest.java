@@ -3,7 +3,7 @@ package io.jetcdc.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jetcdc.internal.capture.KeySplitter;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.testkit.contract.PostgresSubject;
 import java.util.ArrayList;

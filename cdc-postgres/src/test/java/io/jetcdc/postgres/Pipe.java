@@ -7,7 +7,7 @@ import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.TestDatabase;

@@ -2,7 +2,7 @@ package io.jetcdc.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.testkit.server.PostgresServer;
 import io.jetcdc.testkit.server.Sql;

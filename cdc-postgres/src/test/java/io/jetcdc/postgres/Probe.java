@@ -1,7 +1,7 @@
 package io.jetcdc.postgres;
 
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.internal.source.CdcSources;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.LogReader;

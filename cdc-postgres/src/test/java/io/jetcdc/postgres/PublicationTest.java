@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.url.SourceUrl;
-import io.jetcdc.internal.url.UrlSources;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.UrlSources;
 
 /** What a source creates on the server, and what it leaves alone. */
 class PublicationTest extends PostgresTest {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.RowChange;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

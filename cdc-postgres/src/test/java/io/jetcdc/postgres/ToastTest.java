@@ -3,7 +3,7 @@ package io.jetcdc.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jetcdc.Operation;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.testkit.contract.Wait;
 import java.util.concurrent.CompletableFuture;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.RecordPart;
-import io.jetcdc.internal.json.JsonDocuments;
+import io.jetcdc.internal.model.json.JsonDocuments;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -4,16 +4,16 @@ import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.CdcSourceBuilder;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.options.Require;
-import io.jetcdc.internal.options.SourceOptions;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SourceSettings;
+import io.jetcdc.internal.spi.options.Require;
+import io.jetcdc.internal.spi.options.SourceOptions;
 import io.jetcdc.yugabyte.internal.Settings;
 import io.jetcdc.yugabyte.internal.YugabyteCapture;
 import io.jetcdc.yugabyte.internal.rpc.Endpoint;
 import io.jetcdc.yugabyte.internal.rpc.Network;
-import io.jetcdc.yugabyte.internal.rpc.Tls;
+import io.jetcdc.yugabyte.internal.rpc.RpcTls;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -263,7 +263,7 @@ public final class YugabyteCdcSources {
             return source;
         }
 
-        private @Nullable Tls tls() {
+        private @Nullable RpcTls tls() {
             if ((certificateFile == null) != (keyFile == null)) {
                 throw new IllegalStateException("setSslCertificateFile and setSslKeyFile go together: set both");
             }
@@ -272,7 +272,7 @@ public final class YugabyteCdcSources {
             }
             return rootCertificateFile == null
                     ? null
-                    : new Tls(rootCertificateFile, certificateFile, keyFile, verifyHost);
+                    : new RpcTls(rootCertificateFile, certificateFile, keyFile, verifyHost);
         }
     }
 }

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.SharedFiles;
 import io.jetcdc.testkit.yugabyte.Attribute;
 import io.jetcdc.testkit.yugabyte.Message;
-import io.jetcdc.testkit.yugabyte.Transaction;
+import io.jetcdc.testkit.yugabyte.SimulatedTransaction;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ class LegacyTest extends SimulatorTest {
         load("items", 1, 2);
         try (Tap tap = new Tap(source())) {
             tap.take(2);
-            Transaction slow = simulator.begin().update("items", Map.of("id", 1, "a", 1));
+            SimulatedTransaction slow = simulator.begin().update("items", Map.of("id", 1, "a", 1));
             simulator.begin().delete("items", Map.of("id", 2));
             insert("items", 3, 3);
             assertThat(events(tap.take(1))).containsExactly("UPDATE {id=3, a=0, b=0}");
@@ -134,7 +134,7 @@ class LegacyTest extends SimulatorTest {
         simulator.createTable(
                 "big", 1, Attribute.key("id", Attribute.INTEGER), Attribute.value("note", Attribute.TEXT));
         try (Tap tap = new Tap(source())) {
-            Transaction large = simulator.begin().insert("big", Map.of("id", 1, "note", "x".repeat(17 << 20)));
+            SimulatedTransaction large = simulator.begin().insert("big", Map.of("id", 1, "note", "x".repeat(17 << 20)));
             simulator.begin().insert("big", Map.of("id", 2)).commit();
             assertThat(events(tap.take(1))).containsExactly("UPDATE {id=2}");
             large.commit();

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.jetcdc.CdcSourceBuilder;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.url.SourceUrl;
-import io.jetcdc.internal.url.UrlSources;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.UrlSources;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.server.TlsMaterial;
 import io.jetcdc.testkit.yugabyte.Attribute;

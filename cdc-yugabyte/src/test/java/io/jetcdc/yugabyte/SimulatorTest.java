@@ -7,8 +7,8 @@ import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.yugabyte.Attribute;
+import io.jetcdc.testkit.yugabyte.SimulatedTransaction;
 import io.jetcdc.testkit.yugabyte.Simulator;
-import io.jetcdc.testkit.yugabyte.Transaction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ abstract class SimulatorTest {
     }
 
     void insert(String table, int first, int last) {
-        Transaction transaction = simulator.begin();
+        SimulatedTransaction transaction = simulator.begin();
         for (int id = first; id <= last; id++) {
             transaction.insert(table, Map.of("id", id, "a", 0, "b", 0));
         }

@@ -6,7 +6,7 @@ import com.hazelcast.jet.pipeline.Pipeline;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.Tablet;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.testkit.contract.Gate;
 import io.jetcdc.testkit.contract.Tap;
@@ -14,7 +14,7 @@ import io.jetcdc.testkit.contract.TestJob;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.TestCluster;
 import io.jetcdc.testkit.yugabyte.Attribute;
-import io.jetcdc.testkit.yugabyte.Transaction;
+import io.jetcdc.testkit.yugabyte.SimulatedTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -151,7 +151,7 @@ class TabletsTest extends SimulatorTest {
         load("items", 1, 0);
         try (Tap tap = new Tap(new Gate(1).guard(source().build()))) {
             tap.takeSnapshot();
-            Transaction large = simulator.begin();
+            SimulatedTransaction large = simulator.begin();
             IntStream.rangeClosed(1, 50).forEach(id -> large.insert("items", Map.of("id", id, "a", 0, "b", id)));
             IntStream.rangeClosed(1, 50).forEach(id -> large.update("items", Map.of("id", id, "a", 1)));
             large.commit();

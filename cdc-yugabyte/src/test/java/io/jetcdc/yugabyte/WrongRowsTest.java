@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.yugabyte.Attribute;
-import io.jetcdc.testkit.yugabyte.Transaction;
+import io.jetcdc.testkit.yugabyte.SimulatedTransaction;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -147,7 +147,8 @@ class WrongRowsTest extends SimulatorTest {
     @ValueSource(booleans = {false, true})
     void collatedKeysStopTheJob(boolean inLog) {
         simulator.createTable("t", 3, Attribute.collatedKey("name"));
-        Transaction rows = simulator.begin().insert("t", Map.of("name", "a")).insert("t", Map.of("name", "b"));
+        SimulatedTransaction rows =
+                simulator.begin().insert("t", Map.of("name", "a")).insert("t", Map.of("name", "b"));
         if (!inLog) {
             rows.commit();
         }
@@ -176,8 +177,8 @@ class WrongRowsTest extends SimulatorTest {
         }
     }
 
-    private Transaction inserting(int first, int last) {
-        Transaction transaction = simulator.begin();
+    private SimulatedTransaction inserting(int first, int last) {
+        SimulatedTransaction transaction = simulator.begin();
         IntStream.rangeClosed(first, last).forEach(id -> transaction.insert("t", Map.of("id", id)));
         return transaction;
     }

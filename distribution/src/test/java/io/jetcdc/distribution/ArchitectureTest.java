@@ -1,5 +1,7 @@
 package io.jetcdc.distribution;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +13,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import io.jetcdc.internal.cluster.Loopback;
+import io.jetcdc.internal.runtime.cluster.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +77,40 @@ class ArchitectureTest {
                 .orShould()
                 .callConstructor(ClientConfig.class)
                 .check(classes);
+    }
+
+    @Test
+    void databaseModulesUseOnlyTheModelTheSpiAndTheFactory() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.jetcdc.mysql..", "io.jetcdc.postgres..", "io.jetcdc.yugabyte..")
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage("io.jetcdc.internal.*..", "io.jetcdc.debezium..", "io.debezium..")
+                                .and(resideOutsideOfPackages("io.jetcdc.internal.model..", "io.jetcdc.internal.spi..")))
+                .check(classes);
+    }
+
+    @Test
+    void hazelcastsInternalsAreUsedInOnePackage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "io.jetcdc.internal.runtime.hazelcast", "io.jetcdc.testkit..", "io.jetcdc.benchmarks..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.hazelcast..impl..", "com.hazelcast.internal..", "com.hazelcast.instance..")
+                .check(classes);
+    }
+
+    @Test
+    void noTwoClassesHaveOneName() {
+        assertThat(classes.stream()
+                        .filter(type -> type.isTopLevelClass() && isHandWritten(type))
+                        .filter(type -> !type.getPackageName().matches("io\\.jetcdc\\.(benchmarks|examples).*"))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     /** NullAway checks only the packages that ask for it. */

@@ -30,7 +30,7 @@ class ChangeLogIT {
         try (TestDatabase database = Servers.customers(Servers.of("postgres"));
                 RegistryStandIn registry = RegistryStandIn.start();
                 Installation installation = Installation.ofJetCdc(folder)) {
-            installation.keepOnly("core", "postgres", "kafka");
+            installation.keepOnly("core", "postgres", "kafka", "changelog");
             String port = Integer.toString(Ports.free());
             Installation.Run member = installation.start("", "member", "--port", port);
             try (KafkaBroker broker = KafkaBroker.create()) {

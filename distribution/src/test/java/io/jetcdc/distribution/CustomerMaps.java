@@ -8,7 +8,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
 import io.jetcdc.Engine;
 import io.jetcdc.distribution.CustomerJob.Customer;
-import io.jetcdc.internal.cluster.Loopback;
+import io.jetcdc.internal.runtime.cluster.Loopback;
 import io.jetcdc.testkit.server.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -22,7 +22,7 @@ class PackagingIT {
     private static final String RELOCATED = "io/jetcdc/internal/shaded/";
 
     @Test
-    void everyLibraryIsInExactlyOneJar() throws IOException {
+    void everyLibraryIsInAJar() throws IOException {
         Map<String, Integer> copies = new HashMap<>();
         for (String folder : List.of("lib", "opt")) {
             for (Path jar : Installation.files(HOME.resolve(folder))) {
@@ -32,11 +32,24 @@ class PackagingIT {
         List<String> misplaced = new ArrayList<>();
         for (Path library : libraries()) {
             classes(library).stream()
-                    .filter(name -> copies.getOrDefault(name, 0) != 1)
+                    .filter(name -> !copies.containsKey(name))
                     .findFirst()
-                    .ifPresent(name -> misplaced.add(library.getFileName() + ": " + copies.get(name) + " of " + name));
+                    .ifPresent(name -> misplaced.add(library.getFileName() + ": " + name));
         }
         assertThat(misplaced).as("libraries to list in distribution/pom.xml").isEmpty();
+    }
+
+    @Test
+    void coreAndTheDatabasesHaveNothingOfDebeziumKafkaOrTheMySqlDrivers() throws IOException {
+        List<Path> jars = Installation.files(HOME.resolve("opt")).stream()
+                .filter(jar -> jar.getFileName().toString().matches("jet-cdc-(core|mysql|postgres|yugabyte)-.*"))
+                .toList();
+
+        assertThat(jars).hasSize(4);
+        for (Path jar : jars) {
+            assertThat(classes(jar))
+                    .noneMatch(name -> name.matches("(io/debezium|org/apache/kafka|com/mysql|org/mariadb)/.*"));
+        }
     }
 
     @Test

@@ -2,10 +2,10 @@ package io.jetcdc.cli.internal;
 
 import com.hazelcast.core.HazelcastInstance;
 import io.jetcdc.Verification;
-import io.jetcdc.kafka.internal.changelog.Manager;
-import io.jetcdc.kafka.internal.definition.Definition;
-import io.jetcdc.kafka.internal.definition.DefinitionFile;
-import io.jetcdc.kafka.internal.definition.Setting;
+import io.jetcdc.changelog.internal.ChangeLogManager;
+import io.jetcdc.changelog.internal.definition.ChangeLogDefinition;
+import io.jetcdc.changelog.internal.definition.DefinitionFile;
+import io.jetcdc.changelog.internal.definition.Setting;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,7 @@ final class ChangeLogActions {
     private static final int SHOWN_KEYS = 20;
 
     private interface Action<T> {
-        T run(Manager manager) throws InterruptedException, TimeoutException;
+        T run(ChangeLogManager manager) throws InterruptedException, TimeoutException;
     }
 
     private final ClusterOptions cluster;
@@ -32,12 +32,12 @@ final class ChangeLogActions {
     }
 
     void add(ChangeLogOptions options) throws InterruptedException, TimeoutException {
-        Definition given = definitionOf(options);
+        ChangeLogDefinition given = definitionOf(options);
         if (options.dryRun) {
             out.print(DefinitionFile.write(given.masked()));
             return;
         }
-        Definition definition =
+        ChangeLogDefinition definition =
                 given.has(Setting.PASSWORD) ? given : given.with(Setting.PASSWORD, Passwords.of(given.url()));
         print(manager -> {
             warn(manager.add(definition));
@@ -119,13 +119,13 @@ final class ChangeLogActions {
     private <T> T connected(Action<T> action) throws InterruptedException, TimeoutException {
         HazelcastInstance client = cluster.connect();
         try {
-            return action.run(new Manager(client));
+            return action.run(new ChangeLogManager(client));
         } finally {
             client.shutdown();
         }
     }
 
-    private static Definition definitionOf(ChangeLogOptions options) {
+    private static ChangeLogDefinition definitionOf(ChangeLogOptions options) {
         if (options.file == null
                 && (options.name == null
                         || options.source == null
@@ -133,8 +133,8 @@ final class ChangeLogActions {
                         || (options.kafka == null && options.map == null))) {
             throw new IllegalArgumentException("Give NAME, --source, --table and either --kafka or --map; or --file");
         }
-        Definition definition =
-                options.file == null ? Definition.EMPTY : DefinitionFile.read(options.file, System::getenv);
+        ChangeLogDefinition definition =
+                options.file == null ? ChangeLogDefinition.EMPTY : DefinitionFile.read(options.file, System::getenv);
         definition = with(definition, Setting.NAME, options.name);
         definition = with(definition, Setting.URL, options.source);
         definition = options.tables.isEmpty() ? definition : definition.with(Setting.TABLES, options.tables);
@@ -149,7 +149,7 @@ final class ChangeLogActions {
         return with(definition, Setting.MAP_CLUSTER, options.mapCluster).complete();
     }
 
-    private static Definition with(Definition definition, Setting setting, @Nullable String value) {
+    private static ChangeLogDefinition with(ChangeLogDefinition definition, Setting setting, @Nullable String value) {
         return value == null ? definition : definition.with(setting, value);
     }
 }

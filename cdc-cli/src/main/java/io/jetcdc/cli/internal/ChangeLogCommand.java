@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Names no class of the Kafka jar, so that the help works without it. */
+/** Names no class of the jar of change logs, so that the help works without it. */
 @Command(name = "changelog", description = "Copies tables to Kafka topics or to an IMap, as a job of a cluster.")
 final class ChangeLogCommand {
     private static final String JSON = "Print JSON.";
@@ -60,7 +60,7 @@ final class ChangeLogCommand {
     }
 
     private ChangeLogActions actions(ClusterOptions cluster) {
-        ChangeLogOptions.requireKafkaJar();
+        ChangeLogOptions.requireJar();
         return new ChangeLogActions(cluster, spec.commandLine());
     }
 }

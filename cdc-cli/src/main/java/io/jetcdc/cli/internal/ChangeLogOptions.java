@@ -71,9 +71,10 @@ final class ChangeLogOptions {
     @Option(names = "--dry-run", description = "Print the definition as YAML, secrets masked, and connect to nothing.")
     boolean dryRun;
 
-    static void requireKafkaJar() {
+    static void requireJar() {
         if (ChangeLogOptions.class.getResource("/io/jetcdc/kafka/ChangeLogs.class") == null) {
-            throw new CdcException("Change logs need the jar jet-cdc-kafka in opt or lib");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP, "Change logs need the jar jet-cdc-changelog.", "put it into opt or lib.");
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.jetcdc.cli.internal;
 
-import io.jetcdc.internal.json.JsonValues;
+import io.jetcdc.internal.model.json.JsonValues;
 import io.jetcdc.kafka.ChangeLogInfo;
 import io.jetcdc.kafka.ChangeLogInfo.Phase;
 import io.jetcdc.kafka.ChangeLogInfo.Progress;

@@ -1,7 +1,7 @@
 package io.jetcdc.cli.internal;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Finding;
 import java.io.PrintWriter;
@@ -21,7 +21,7 @@ final class CheckCommand implements Callable<Integer> {
     private CommandSpec spec = CommandSpec.create();
 
     @Mixin
-    private SourceOptions source = new SourceOptions();
+    private SourceArguments source = new SourceArguments();
 
     @Override
     public Integer call() {

@@ -4,8 +4,8 @@ import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.core.HazelcastInstance;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.cluster.Loopback;
-import io.jetcdc.internal.url.ClusterAddress;
+import io.jetcdc.internal.runtime.cluster.ClusterAddress;
+import io.jetcdc.internal.runtime.cluster.Loopback;
 import picocli.CommandLine.Option;
 
 /** The option of every command that works on a running cluster. Use it as a {@code @Mixin}. */

@@ -89,7 +89,7 @@ public final class Main {
     }
 
     private static int reportUsage(ParameterException e, PrintWriter err) {
-        err.println("jet-cdc: " + Failures.withoutPasswords(String.valueOf(e.getMessage())));
+        err.println("jet-cdc: " + FailureText.withoutPasswords(String.valueOf(e.getMessage())));
         if (!UnmatchedArgumentException.printSuggestions(e, err)) {
             e.getCommandLine().usage(err);
         }
@@ -97,7 +97,7 @@ public final class Main {
     }
 
     private int reportFailure(Exception e, PrintWriter err) {
-        err.println("jet-cdc: " + Failures.describe(e));
+        err.println("jet-cdc: " + FailureText.describe(e));
         if (verbose) {
             e.printStackTrace(err);
         }

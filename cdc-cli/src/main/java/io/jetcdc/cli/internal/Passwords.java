@@ -1,7 +1,7 @@
 package io.jetcdc.cli.internal;
 
-import io.jetcdc.internal.url.SourceUrl;
-import io.jetcdc.internal.url.UrlSources;
+import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.UrlSources;
 import java.io.Console;
 
 /** Where a database's password comes from. Never from an argument, which other users of the machine can read. */

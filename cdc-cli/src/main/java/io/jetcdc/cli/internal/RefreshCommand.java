@@ -5,9 +5,9 @@ import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
 import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
+import io.jetcdc.changelog.internal.ChangeLogManager;
 import io.jetcdc.internal.spi.NameFilter;
-import io.jetcdc.internal.url.UrlSources;
-import io.jetcdc.kafka.internal.changelog.Manager;
+import io.jetcdc.internal.spi.url.UrlSources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,8 +61,8 @@ final class RefreshCommand implements Callable<Integer> {
     }
 
     private Job job(HazelcastInstance client) {
-        // The prefix is a constant, so this works without the Kafka jar.
-        for (String jobName : List.of(Manager.JOB_PREFIX + name, name)) {
+        // The prefix is a constant, so this works without the jar of change logs.
+        for (String jobName : List.of(ChangeLogManager.JOB_PREFIX + name, name)) {
             Job job = client.getJet().getJob(jobName);
             if (job != null && job.getStatus() == JobStatus.SUSPENDED) {
                 throw new CdcException("'" + name + "' is paused or has failed: resume it first");

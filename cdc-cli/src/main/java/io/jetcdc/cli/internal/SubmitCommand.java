@@ -1,13 +1,10 @@
 package io.jetcdc.cli.internal;
 
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.instance.impl.HazelcastBootstrap;
-import com.hazelcast.instance.impl.executejar.CommandLineExecuteJar;
-import com.hazelcast.jet.JetException;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,8 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -84,20 +79,15 @@ final class SubmitCommand implements Callable<Integer> {
         }
     }
 
-    // What hz-cli submit calls; that command itself needs JLine and takes no client configuration from code.
     private void runJar() throws IOException, ReflectiveOperationException {
-        // After a JetException Hazelcast ends the JVM, and says why only in this log.
-        Logger log = Logger.getLogger(CommandLineExecuteJar.class.getName());
-        log.setLevel(Level.SEVERE);
-        log.setFilter(entry -> {
-            if (entry.getThrown() instanceof JetException failure) {
-                spec.commandLine().getErr().println("jet-cdc: " + Failures.describe(failure));
-            }
-            return false;
-        });
-        HazelcastBootstrap.executeJarOnCLI(
-                cluster::connect, jar.toAbsolutePath().toString(), snapshot, name, mainClass, arguments);
-        Reference.reachabilityFence(log);
+        JetInternals.submitJar(
+                cluster::connect,
+                jar.toAbsolutePath().toString(),
+                snapshot,
+                name,
+                mainClass,
+                arguments,
+                failure -> spec.commandLine().getErr().println("jet-cdc: " + FailureText.describe(failure)));
     }
 
     private void report(Job job) {

@@ -3,8 +3,8 @@ package io.jetcdc.cli.internal;
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.internal.spi.Finding;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -30,7 +30,7 @@ final class TailCommand implements Callable<Integer> {
     private CommandSpec spec = CommandSpec.create();
 
     @Mixin
-    private SourceOptions source = new SourceOptions();
+    private SourceArguments source = new SourceArguments();
 
     @Option(names = "--no-snapshot", description = "Print changes only.")
     private boolean noSnapshot;

@@ -2,7 +2,7 @@ package io.jetcdc.cli.internal;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.internal.spi.Metric;
 import java.io.PrintWriter;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package io.jetcdc.cli.internal;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -50,7 +50,7 @@ final class TemporaryCapture implements AutoCloseable {
             CdcSources.captureOf(source).dropServerObjects();
         } catch (RuntimeException e) {
             err.println("jet-cdc: if a slot, publication or stream named after " + source.name()
-                    + " exists, drop it by hand. Cleaning up failed: " + Failures.describe(e));
+                    + " exists, drop it by hand. Cleaning up failed: " + FailureText.describe(e));
         }
     }
 }

@@ -29,7 +29,7 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        ChangeLogOptions.requireKafkaJar();
+        ChangeLogOptions.requireJar();
         try {
             return new ChangeLogActions(cluster, spec.commandLine()).verify(name, repair, timeout.duration()) ? 0 : 1;
         } catch (TimeoutException e) {

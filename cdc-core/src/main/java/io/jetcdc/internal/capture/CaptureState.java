@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.TableFilter;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -22,40 +22,40 @@ record CaptureState<P>(
         Set<TableId> known,
         LogMark<P> mark,
         SnapshotPlan plan,
-        Backlog backlog) {
+        PendingReads pending) {
 
     CaptureState<P> with(LogMark<P> newMark) {
-        return new CaptureState<>(lineage, revision, filter, known, newMark, plan, backlog);
+        return new CaptureState<>(lineage, revision, filter, known, newMark, plan, pending);
     }
 
-    CaptureState<P> with(Backlog newBacklog) {
-        return new CaptureState<>(lineage, revision, filter, known, mark, plan, newBacklog);
+    CaptureState<P> with(PendingReads newPending) {
+        return new CaptureState<>(lineage, revision, filter, known, mark, plan, newPending);
     }
 
     CaptureState<P> with(SnapshotPlan newPlan) {
-        return new CaptureState<>(lineage, revision + 1, filter, known, mark, newPlan, backlog);
+        return new CaptureState<>(lineage, revision + 1, filter, known, mark, newPlan, pending);
     }
 
     CaptureState<P> with(TableFilter newFilter) {
-        return new CaptureState<>(lineage, revision, newFilter, known, mark, plan, backlog);
+        return new CaptureState<>(lineage, revision, newFilter, known, mark, plan, pending);
     }
 
     /** Queues tables to be read while the log streams. */
     CaptureState<P> refreshing(Collection<TableId> tables, String request) {
-        return with(backlog.with(tables, table -> !known.contains(table), request));
+        return with(pending.with(tables, table -> !known.contains(table), request));
     }
 
     /** Forgets a table that no longer exists, once the pipeline has been told that it has no rows. */
     CaptureState<P> forgetting(TableId table) {
         Set<TableId> rest = new LinkedHashSet<>(known);
         rest.remove(table);
-        return new CaptureState<>(lineage, revision, filter, rest, mark, plan, backlog);
+        return new CaptureState<>(lineage, revision, filter, rest, mark, plan, pending);
     }
 
     CaptureState<P> knowing(Collection<TableId> tables) {
         Set<TableId> all = new LinkedHashSet<>(known);
         all.addAll(tables);
-        return new CaptureState<>(lineage, revision, filter, all, mark, plan, backlog);
+        return new CaptureState<>(lineage, revision, filter, all, mark, plan, pending);
     }
 
     /** Folds readers' progress into the plan; the log's records are numbered after every snapshot row. */

@@ -37,13 +37,13 @@ record Checkpoint<P>(
     public Map<String, CdcStatus.TableState> tableStates() {
         Map<String, CdcStatus.TableState> tables = new HashMap<>();
         if (state != null) {
-            Backlog.Reading current = state.backlog().current();
+            PendingReads.Reading current = state.pending().current();
             state.known().stream()
                     .filter(state.filter()::keeps)
                     .forEach(table -> tables.put(table.toString(), CdcStatus.TableState.STREAMING));
             Stream.concat(
-                            state.backlog().queue().values().stream(),
-                            Stream.ofNullable(current).map(Backlog.Reading::refresh))
+                            state.pending().queue().values().stream(),
+                            Stream.ofNullable(current).map(PendingReads.Reading::refresh))
                     .forEach(refresh -> tables.put(
                             refresh.table().toString(),
                             refresh.first() ? CdcStatus.TableState.SNAPSHOT : CdcStatus.TableState.REFRESHING));

@@ -3,11 +3,11 @@ package io.jetcdc.internal.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.capture.Backlog.Refresh;
+import io.jetcdc.internal.capture.PendingReads.Refresh;
 import io.jetcdc.internal.capture.SnapshotPlan.Progress;
 import io.jetcdc.internal.capture.SnapshotPlan.Slot;
-import io.jetcdc.internal.codec.ValueCodec;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.TableFilter;
@@ -66,8 +66,11 @@ final class CheckpointFormat {
                 || bytes[0] < 1
                 || bytes[0] > VERSION
                 || !Arrays.equals(bytes, 1, HEADER, MARK, 0, MARK.length)) {
-            throw new CdcException("The saved state was written by another kind of source, another engine or a later"
-                    + " release of Jet CDC. Remedy: resume with that one, or start the job without saved state.");
+            throw new CdcException(
+                    CdcException.Kind.SAVED_STATE,
+                    "The saved state was written by another kind of source, another engine or a later"
+                            + " release of Jet CDC.",
+                    "resume with that one, or start the job without saved state.");
         }
         try (InflaterInputStream inflated =
                 new InflaterInputStream(new ByteArrayInputStream(bytes, HEADER, bytes.length - HEADER))) {
@@ -75,7 +78,11 @@ final class CheckpointFormat {
             return new Reader(new DataInputStream(new ByteArrayInputStream(inflated.readAllBytes())), bytes[0], columns)
                     .checkpoint(dialect);
         } catch (IOException e) {
-            throw new CdcException("The saved state is damaged. Remedy: start the job without saved state.", e);
+            throw new CdcException(
+                    CdcException.Kind.SAVED_STATE,
+                    "The saved state is damaged.",
+                    "start the job without saved state.",
+                    e);
         }
     }
 
@@ -115,11 +122,11 @@ final class CheckpointFormat {
                 table(entry.getKey());
                 list(entry.getValue(), this::range);
             });
-            backlog(state.backlog());
+            pending(state.pending());
         }
 
-        private void backlog(Backlog backlog) throws IOException {
-            Backlog.Reading current = backlog.current();
+        private void pending(PendingReads pending) throws IOException {
+            PendingReads.Reading current = pending.current();
             out.writeBoolean(current != null);
             if (current != null) {
                 refresh(current.refresh());
@@ -127,9 +134,9 @@ final class CheckpointFormat {
                 value(current.keyOrder());
                 value(current.keyShape());
             }
-            list(backlog.queue().values(), this::refresh);
-            out.writeLong(backlog.started());
-            list(backlog.openBrackets(), this::table);
+            list(pending.queue().values(), this::refresh);
+            out.writeLong(pending.started());
+            list(pending.openBrackets(), this::table);
         }
 
         private void refresh(Refresh refresh) throws IOException {
@@ -203,15 +210,16 @@ final class CheckpointFormat {
                     new LinkedHashSet<>(list(this::table)),
                     mark(dialect),
                     new SnapshotPlan(byTable(() -> list(this::range))),
-                    version == 1 ? backlogOfVersion1() : backlog());
+                    version == 1 ? pendingOfVersion1() : pending());
         }
 
-        private Backlog backlog() throws IOException {
-            Backlog.Reading current =
-                    in.readBoolean() ? new Backlog.Reading(refresh(), key(), optionalText(), optionalText()) : null;
+        private PendingReads pending() throws IOException {
+            PendingReads.Reading current = in.readBoolean()
+                    ? new PendingReads.Reading(refresh(), key(), optionalText(), optionalText())
+                    : null;
             Map<TableId, Refresh> queue = new LinkedHashMap<>();
             list(this::refresh).forEach(refresh -> queue.put(refresh.table(), refresh));
-            return new Backlog(current, queue, in.readLong(), new LinkedHashSet<>(list(this::table)));
+            return new PendingReads(current, queue, in.readLong(), new LinkedHashSet<>(list(this::table)));
         }
 
         private Refresh refresh() throws IOException {
@@ -219,20 +227,20 @@ final class CheckpointFormat {
         }
 
         /** It holds the tables that appeared, then the refreshes with the current one first, then how many had ended. */
-        private Backlog backlogOfVersion1() throws IOException {
+        private PendingReads pendingOfVersion1() throws IOException {
             List<TableId> appeared = list(this::table);
-            List<Backlog.Reading> refreshes = list(() ->
-                    new Backlog.Reading(new Refresh(table(), false, Set.of(text())), key(), optionalText(), null));
-            Backlog backlog =
-                    new Backlog(refreshes.isEmpty() ? null : refreshes.get(0), Map.of(), in.readLong() + 1, Set.of());
-            for (Backlog.Reading later : refreshes.stream().skip(1).toList()) {
-                backlog = backlog.with(
+            List<PendingReads.Reading> refreshes = list(() ->
+                    new PendingReads.Reading(new Refresh(table(), false, Set.of(text())), key(), optionalText(), null));
+            PendingReads pending = new PendingReads(
+                    refreshes.isEmpty() ? null : refreshes.get(0), Map.of(), in.readLong() + 1, Set.of());
+            for (PendingReads.Reading later : refreshes.stream().skip(1).toList()) {
+                pending = pending.with(
                         List.of(later.table()),
                         table -> false,
                         later.refresh().requests().iterator().next());
             }
             // A reading had no SYNC_BEGIN, so one under way starts over with one.
-            return backlog.startedOver(false).with(appeared, table -> false, Backlog.AUTOMATIC);
+            return pending.startedOver(false).with(appeared, table -> false, PendingReads.AUTOMATIC);
         }
 
         private <P> LogMark<P> mark(Dialect<P> dialect) throws IOException {

@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.codec.SchemaCodec;
-import io.jetcdc.internal.codec.ValueCodec;
-import io.jetcdc.internal.codec.Wire;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.codec.SchemaCodec;
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.Dialect;
 import java.io.DataInput;
 import java.io.DataOutput;

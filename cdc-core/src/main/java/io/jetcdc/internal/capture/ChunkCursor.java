@@ -1,7 +1,7 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.TableView;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

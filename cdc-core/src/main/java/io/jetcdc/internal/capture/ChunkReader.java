@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.Rows;
+import io.jetcdc.internal.model.row.Rows;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.TableView;
 import java.util.ArrayList;
@@ -17,24 +17,24 @@ final class ChunkReader<P> {
     private static final long VIEW_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long CONNECTION_IDLE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    private final Link<P> link;
+    private final ReconnectingDatabase<P> connection;
     private @Nullable TableView<P> view;
     private long window;
     private long openedAt;
     private long usedAt = System.nanoTime() - CONNECTION_IDLE_NANOS;
     private long bytes;
 
-    ChunkReader(Link<P> link) {
-        this.link = link;
-        link.reached();
+    ChunkReader(ReconnectingDatabase<P> connection) {
+        this.connection = connection;
+        connection.reached();
     }
 
     Chunk read(ChunkRequest<P> request) {
-        Chunk chunk = link.get(database -> {
+        Chunk chunk = connection.get(database -> {
             try {
                 return read(database, request);
             } catch (RuntimeException e) {
-                // The link closes it with the connection.
+                // The connection closes it with the connection.
                 view = null;
                 throw e;
             }
@@ -43,16 +43,15 @@ final class ChunkReader<P> {
         return chunk;
     }
 
-    /** Gives up what has been idle for long enough, and tells whether more requests are likely to come soon. */
-    boolean rest() {
+    /** Gives up what has been idle for long enough. */
+    void rest() {
         long idle = System.nanoTime() - usedAt;
         if (idle > VIEW_IDLE_NANOS) {
             closeView();
         }
         if (idle > CONNECTION_IDLE_NANOS) {
-            link.close();
+            connection.close();
         }
-        return idle <= CONNECTION_IDLE_NANOS;
     }
 
     private Chunk read(Database<P> database, ChunkRequest<P> request) {

@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Dialect;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.Transaction;

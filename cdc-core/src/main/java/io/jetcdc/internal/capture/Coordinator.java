@@ -4,10 +4,11 @@ import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
 import io.jetcdc.internal.capture.SnapshotPlan.Progress;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.PositionLostException;
@@ -15,9 +16,15 @@ import io.jetcdc.internal.spi.SqlSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The first processor's life: start or resume, the snapshot, the hand-over, then the log. */
+/**
+ * The first processor of a source. It alone owns the {@link CaptureState}: the other readers get a copy with the plan,
+ * and hand their progress back. Each {@link Phase} ends with a flush, so a restart at any point finds a state from which
+ * {@link StartUp} enters the right phase again.
+ */
 final class Coordinator<P> {
 
     /** Set when a snapshot-only source has finished, after which checkpoints hold no state of it. */
@@ -26,135 +33,165 @@ final class Coordinator<P> {
     private final SqlSettings settings;
     private final Dialect<P> dialect;
     private final CaptureContext<ChangeRecord> context;
-    private final Link<P> link;
+    private final ReconnectingDatabase<P> connection;
     private final ChunkReaders<P> pool;
-    private final Rendezvous rendezvous;
+    private final SnapshotExchange exchange;
     private final int readers;
     private final StartMode mode;
     private final WriterGuard<P> guard;
+
+    /** The flush whose state holds every reader's progress. */
+    private long absorbed;
+    /** The first flush of the log being read; positions in earlier ones may be of a log that was lost. */
+    private long firstFlush;
+
+    private @Nullable CommandHandler<P> commands;
+    private @Nullable PositionLostException loss;
+
+    /** What follows the start. Each step returns the next: SNAPSHOT, then FINISH or STREAM and RECOVER in turns. */
+    private enum Phase {
+        /** All readers read the plan's unread ranges, if any, and a checkpoint commits their rows. */
+        SNAPSHOT,
+        /** The log is read, at first through the {@link Handover}, until the job ends or the position is lost. */
+        STREAM,
+        /** A new log is begun, and every table is queued for a refresh. */
+        RECOVER,
+        /** A snapshot-only source waits for its last checkpoint. */
+        FINISH,
+        DONE
+    }
 
     Coordinator(
             SqlSettings settings,
             Dialect<P> dialect,
             CaptureContext<ChangeRecord> context,
-            Link<P> link,
+            ReconnectingDatabase<P> connection,
             ChunkReaders<P> pool) {
         this.pool = pool;
         this.settings = settings;
         this.dialect = dialect;
         this.context = context;
-        this.link = link;
+        this.connection = connection;
         this.guard = new WriterGuard<>(dialect, context);
-        this.rendezvous = new Rendezvous(context);
-        this.readers = Planner.readers(settings, context);
+        this.exchange = new SnapshotExchange(context);
+        this.readers = SnapshotPlanner.readers(settings, context);
         this.mode = settings.source().startMode();
     }
 
     void run() {
-        if (context.restored().isEmpty() && context.board().get(FINISHED) != null) {
-            rendezvous.publish(Rendezvous.PLAN, new byte[0]);
+        if (context.restored().isEmpty() && context.store().get(FINISHED) != null) {
+            exchange.publish(SnapshotExchange.PLAN, new byte[0]);
             return;
         }
-        Ledger<P> ledger = new StartUp<>(settings, dialect, context, link).run();
+        CheckpointTracker<P> tracker = new StartUp<>(settings, dialect, context, connection).run();
         try (guard) {
             if (mode != StartMode.SNAPSHOT_ONLY && dialect.needsGuard()) {
                 guard.start();
             }
-            run(ledger);
-        }
-    }
-
-    private void run(Ledger<P> ledger) {
-        long absorbed = readSnapshot(ledger);
-        Runnable release = () -> rendezvous.publish(Rendezvous.ABSORBED, new byte[0]);
-        if (mode == StartMode.SNAPSHOT_ONLY) {
-            link.close();
-            ledger.awaitCommitted(absorbed);
-            if (context.hasCheckpoints()) {
-                context.board().put(FINISHED, new byte[0]);
+            Phase phase = Phase.SNAPSHOT;
+            while (phase != Phase.DONE) {
+                phase = switch (phase) {
+                    case SNAPSHOT -> snapshot(tracker);
+                    case STREAM -> stream(tracker);
+                    case RECOVER -> recover(tracker, Objects.requireNonNull(loss));
+                    case FINISH, DONE -> finish(tracker);
+                };
             }
-            release.run();
-            return;
         }
-        Requests<P> requests = new Requests<>(context, ledger);
-        requests.afterCommit(absorbed, release);
-
-        stream(ledger, requests);
     }
 
-    /** Has the plan's unread ranges read by all readers, and returns the flush whose state holds their progress. */
-    private long readSnapshot(Ledger<P> ledger) {
-        SnapshotBrackets<P> brackets = new SnapshotBrackets<>(context, ledger);
+    private Phase finish(CheckpointTracker<P> tracker) {
+        connection.close();
+        tracker.awaitCommitted(absorbed);
+        if (context.hasCheckpoints()) {
+            context.store().put(FINISHED, new byte[0]);
+        }
+        releaseReaders();
+        return Phase.DONE;
+    }
+
+    private void releaseReaders() {
+        exchange.publish(SnapshotExchange.ABSORBED, new byte[0]);
+    }
+
+    private Phase snapshot(CheckpointTracker<P> tracker) {
+        SnapshotBrackets<P> brackets = new SnapshotBrackets<>(context, tracker);
         boolean opened = brackets.open();
-        CaptureState<P> state = ledger.state();
+        CaptureState<P> state = tracker.state();
         boolean anything = !state.plan().unread().isEmpty();
-        long planned = ledger.flush();
+        long planned = tracker.flush();
         if (opened && readers > 1) {
             // The barrier puts each SYNC_BEGIN before the other readers' rows.
-            ledger.awaitCommitted(planned);
+            tracker.awaitCommitted(planned);
         }
-        rendezvous.publish(
-                Rendezvous.PLAN,
+        exchange.publish(
+                SnapshotExchange.PLAN,
                 anything ? new Checkpoint<>(dialect, state, state.revision(), List.of(), 0).encode() : new byte[0]);
-        List<Progress> progress = new ArrayList<>(reader(ledger).read(state, Planner.share(state.plan(), 0, readers)));
+        List<Progress> progress =
+                new ArrayList<>(reader(tracker).read(state, SnapshotPlanner.share(state.plan(), 0, readers)));
         if (anything && context.hasCheckpoints()) {
             // Idle connections would only go stale. The committed barrier puts each key's SYNC before its changes.
-            link.close();
-            ledger.awaitCommitted(ledger.serial());
+            connection.close();
+            tracker.awaitCommitted(tracker.serial());
         }
         for (int reader = 1; reader < readers; reader++) {
-            if (!Planner.share(state.plan(), reader, readers).isEmpty()) {
+            if (!SnapshotPlanner.share(state.plan(), reader, readers).isEmpty()) {
                 progress.addAll(
-                        CheckpointFormat.read(dialect, rendezvous.await(Rendezvous.progressOf(reader)), columns())
+                        CheckpointFormat.read(dialect, exchange.await(SnapshotExchange.progressOf(reader)), columns())
                                 .progress());
             }
         }
-        ledger.set(state.absorb(progress));
+        tracker.set(state.absorb(progress));
         brackets.close();
-        return ledger.flush();
+        absorbed = tracker.flush();
+        return mode == StartMode.SNAPSHOT_ONLY ? Phase.FINISH : Phase.STREAM;
     }
 
-    private void stream(Ledger<P> ledger, Requests<P> requests) {
-        long firstFlush = 0;
-        while (true) {
-            try {
-                link.run(
-                        new Streamer<>(settings, dialect, context, ledger, requests, link, pool, guard, firstFlush)
-                                ::stream);
-            } catch (PositionLostException e) {
-                firstFlush = recover(ledger, e);
-            }
+    private Phase stream(CheckpointTracker<P> tracker) {
+        if (commands == null) {
+            commands = new CommandHandler<>(context, tracker);
+            commands.afterCommit(absorbed, this::releaseReaders);
+        }
+        try {
+            connection.run(new Streamer<>(
+                    settings, dialect, context, tracker, commands, connection, pool, guard, firstFlush)::stream);
+            return Phase.DONE;
+        } catch (PositionLostException e) {
+            loss = e;
+            return Phase.RECOVER;
         }
     }
 
-    /** Starts a new log and refreshes every table, and returns the first flush of that log. */
-    private long recover(Ledger<P> ledger, PositionLostException loss) {
-        if (!settings.refreshOnLostPosition()) {
+    private Phase recover(CheckpointTracker<P> tracker, PositionLostException loss) {
+        if (!settings.is(Flag.REFRESH_ON_LOST_POSITION)) {
             throw new CdcException(
-                    "Source '" + settings.source().name() + "' has lost its position: " + loss.getMessage()
-                            + " Remedy: start a new job with StartMode.SNAPSHOT_THEN_STREAM, after emptying any target but a CdcSinks map; or use"
+                    CdcException.Kind.POSITION,
+                    "Source '" + settings.source().name() + "' has lost its position: " + loss.getMessage(),
+                    "start a new job with StartMode.SNAPSHOT_THEN_STREAM, after emptying any target but a CdcSinks map; or use"
                             + " setRefreshOnLostPosition(true) to have every table read again.",
                     loss);
         }
         context.logger().warning("History is lost; every table is read again: " + loss.getMessage());
         context.count(Metric.HISTORY_LOST, 1);
-        CaptureState<P> old = ledger.state();
-        Database.Start<P> start = link.get(database -> database.begin(true));
-        Set<TableId> tables = new LinkedHashSet<>(link.get(Database::tables));
+        CaptureState<P> old = tracker.state();
+        Database.Start<P> start = connection.get(database -> database.begin(true));
+        Set<TableId> tables = new LinkedHashSet<>(connection.get(Database::tables));
         old.known().stream().filter(old.filter()::keeps).forEach(tables::add);
         long time = Math.max(start.time(), old.mark().time());
-        ledger.set(old.with(LogMark.at(start.position(), time, old.mark().sequence()))
+        tracker.set(old.with(LogMark.at(start.position(), time, old.mark().sequence()))
                 .with(SnapshotPlan.EMPTY)
-                .with(old.backlog().startedOver(false))
-                .refreshing(tables, Backlog.AUTOMATIC));
-        return ledger.flush();
+                .with(old.pending().startedOver(false))
+                .refreshing(tables, PendingReads.AUTOMATIC));
+        firstFlush = tracker.flush();
+        return Phase.STREAM;
     }
 
     private NameFilter columns() {
         return settings.source().filter().columns();
     }
 
-    private SnapshotReader<P> reader(Ledger<P> ledger) {
-        return new SnapshotReader<>(context, link, settings.chunkSize(), progress -> ledger.flush(progress, true));
+    private SnapshotReader<P> reader(CheckpointTracker<P> tracker) {
+        return new SnapshotReader<>(
+                context, connection, settings.chunkSize(), progress -> tracker.flush(progress, true));
     }
 }

@@ -3,13 +3,14 @@ package io.jetcdc.internal.capture;
 import io.jetcdc.Operation;
 import io.jetcdc.SchemaChange;
 import io.jetcdc.internal.capture.Handover.Seen;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.SqlSettings;
@@ -30,7 +31,7 @@ final class LogFollower<P> implements LogListener<P> {
     private final SqlSettings settings;
     private final Dialect<P> dialect;
     private final Database<P> database;
-    private final Ledger<P> ledger;
+    private final CheckpointTracker<P> tracker;
     private final LogOutput<P> output;
     private final Refresher<P> refresher;
     // Held until the next row or the commit, whose count tells whether an earlier run delivered them.
@@ -50,23 +51,23 @@ final class LogFollower<P> implements LogListener<P> {
             LogOutput.Count count,
             Seen seen,
             Provenance provenance,
-            Backlog backlog,
+            PendingReads pending,
             boolean inRefresh) {}
 
     LogFollower(
             SqlSettings settings,
             Dialect<P> dialect,
             Database<P> database,
-            Ledger<P> ledger,
+            CheckpointTracker<P> tracker,
             LogOutput<P> output,
             Refresher<P> refresher) {
         this.settings = settings;
         this.dialect = dialect;
         this.database = database;
-        this.ledger = ledger;
+        this.tracker = tracker;
         this.output = output;
         this.refresher = refresher;
-        filterBy(ledger.state().plan());
+        filterBy(tracker.state().plan());
     }
 
     @Override
@@ -82,7 +83,7 @@ final class LogFollower<P> implements LogListener<P> {
 
     @Override
     public void statement(@Nullable String sql) {
-        statement = settings.statements() ? sql : null;
+        statement = settings.is(Flag.STATEMENTS) ? sql : null;
         table = null;
     }
 
@@ -126,8 +127,8 @@ final class LogFollower<P> implements LogListener<P> {
         // The two keys may lie in different ranges. Both are looked up first, since a lookup can lose the connection.
         boolean delete = before != null && moved && !isLeftOut(current, Operation.DELETE, before);
         Operation operation = moved ? Operation.INSERT : Operation.UPDATE;
-        boolean write =
-                !isLeftOut(current, operation, after) && !(settings.skipUnchanged() && isUnchanged(before, after));
+        boolean write = !isLeftOut(current, operation, after)
+                && !(settings.is(Flag.SKIP_UNCHANGED_UPDATES) && isUnchanged(before, after));
         if (counted && !admit(current)) {
             return;
         }
@@ -145,7 +146,7 @@ final class LogFollower<P> implements LogListener<P> {
         Table current = table(schema);
         if (current.seen() == Seen.BY_SOME) {
             // The TRUNCATE takes back every SYNC, so the log alone must now rebuild the table.
-            filterBy(ledger.state().plan().without(schema.id()::equals));
+            filterBy(tracker.state().plan().without(schema.id()::equals));
         }
         boolean wanted = current.seen() != Seen.BY_ALL
                 && refresher.admitsTruncate(Objects.requireNonNull(transaction), schema.id());
@@ -170,7 +171,7 @@ final class LogFollower<P> implements LogListener<P> {
     @Override
     public void commit(P next) {
         emitSchemaChanges();
-        if (settings.transactionEnds() && output.records() > 0) {
+        if (settings.is(Flag.TRANSACTION_ENDS) && output.records() > 0) {
             TableSchema none = new TableSchema(new TableId(databaseName, "", ""), List.of());
             statement = null;
             output.emit(Operation.COMMIT, none, null, null, provenance(none.id()), null);
@@ -230,12 +231,12 @@ final class LogFollower<P> implements LogListener<P> {
     @SuppressWarnings("ReferenceEquality") // Readers reuse their schemas, and a miss costs only time.
     private Table table(TableSchema schema) {
         Table current = table;
-        CaptureState<P> state = ledger.state();
-        if (current == null || current.schema() != schema || current.backlog() != state.backlog()) {
+        CaptureState<P> state = tracker.state();
+        if (current == null || current.schema() != schema || current.pending() != state.pending()) {
             TableId id = schema.id();
-            boolean unread = state.backlog().isUnread(id);
+            boolean unread = state.pending().isUnread(id);
             if (!unread && !state.known().contains(id)) {
-                ledger.set(state.knowing(List.of(id)));
+                tracker.set(state.knowing(List.of(id)));
             }
             databaseName = id.database();
             refresher.wroteRows(Objects.requireNonNull(transaction));
@@ -244,8 +245,8 @@ final class LogFollower<P> implements LogListener<P> {
                     output.count(id),
                     seen(id),
                     provenance(id),
-                    state.backlog(),
-                    unread || state.backlog().isReading(id));
+                    state.pending(),
+                    unread || state.pending().isReading(id));
             table = current;
         }
         return current;
@@ -253,8 +254,8 @@ final class LogFollower<P> implements LogListener<P> {
 
     private Provenance provenance(TableId id) {
         Transaction<P> open = Objects.requireNonNull(transaction);
-        CaptureState<P> state = ledger.state();
-        long refresh = state.backlog().refreshNumber(id);
+        CaptureState<P> state = tracker.state();
+        long refresh = state.pending().refreshNumber(id);
         return new Provenance(
                 output.source(),
                 state.lineage(),
@@ -288,8 +289,8 @@ final class LogFollower<P> implements LogListener<P> {
     /** Takes up a table that the refresher has read in one piece. */
     @SuppressWarnings("ReferenceEquality") // A plan is replaced whenever it changes.
     private void followPlan() {
-        if (ledger.state().plan() != plan) {
-            filterBy(ledger.state().plan());
+        if (tracker.state().plan() != plan) {
+            filterBy(tracker.state().plan());
         }
     }
 
@@ -302,7 +303,7 @@ final class LogFollower<P> implements LogListener<P> {
 
     private void filterBy(SnapshotPlan next) {
         plan = next;
-        ledger.set(ledger.state().with(plan));
+        tracker.set(tracker.state().with(plan));
         handover = plan.tables().isEmpty() ? null : new Handover<>(dialect, database, plan);
         table = null;
     }

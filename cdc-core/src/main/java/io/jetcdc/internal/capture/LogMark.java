@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

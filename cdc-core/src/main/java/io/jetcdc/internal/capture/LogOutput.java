@@ -3,11 +3,11 @@ package io.jetcdc.internal.capture;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.SchemaChange;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.internal.spi.Transaction;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Numbers and emits the records of the streaming phase, and keeps the {@link LogMark} that describes them. */
 final class LogOutput<P> {
     private final CaptureContext<ChangeRecord> context;
-    private final Ledger<P> ledger;
+    private final CheckpointTracker<P> tracker;
     private final Map<TableId, Count> counts = new HashMap<>();
     private P position;
     private long time;
@@ -38,10 +38,10 @@ final class LogOutput<P> {
         }
     }
 
-    LogOutput(CaptureContext<ChangeRecord> context, Ledger<P> ledger) {
+    LogOutput(CaptureContext<ChangeRecord> context, CheckpointTracker<P> tracker) {
         this.context = context;
-        this.ledger = ledger;
-        LogMark<P> mark = ledger.state().mark();
+        this.tracker = tracker;
+        LogMark<P> mark = tracker.state().mark();
         position = mark.position();
         time = mark.time();
         sequence = mark.sequence();
@@ -51,7 +51,7 @@ final class LogOutput<P> {
     }
 
     String source() {
-        return context.board().source();
+        return context.store().source();
     }
 
     P position() {
@@ -141,14 +141,14 @@ final class LogOutput<P> {
         save();
         changed = false;
         context.watermark(time);
-        return ledger.flush();
+        return tracker.flush();
     }
 
-    /** Writes the mark into the ledger's state. */
+    /** Writes the mark into the tracker's state. */
     void save() {
         Map<TableId, Long> rowsRead = new HashMap<>();
         counts.forEach((table, count) -> rowsRead.put(table, Math.max(count.met, count.earlier)));
         String partial = rowsRead.isEmpty() ? null : transaction;
-        ledger.set(ledger.state().with(new LogMark<>(position, time, sequence, partial, rowsRead, records)));
+        tracker.set(tracker.state().with(new LogMark<>(position, time, sequence, partial, rowsRead, records)));
     }
 }

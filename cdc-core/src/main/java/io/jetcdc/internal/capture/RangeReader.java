@@ -5,12 +5,13 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.internal.capture.SnapshotPlan.Progress;
 import io.jetcdc.internal.capture.SnapshotPlan.Slot;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Database;
+import io.jetcdc.internal.spi.SpooledView;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.internal.spi.ViewPoint;
 import java.util.ArrayList;
@@ -48,8 +49,8 @@ final class RangeReader<P> {
         this.slot = slot;
         this.lease = new ViewLease(context::nanoTime, chunkSize);
         this.flush = flush;
-        this.provenance = Provenance.of(context.board().source(), state.lineage());
-        this.bracketed = state.backlog().openBrackets().contains(slot.table());
+        this.provenance = Provenance.of(context.store().source(), state.lineage());
+        this.bracketed = state.pending().openBrackets().contains(slot.table());
         this.time = state.mark().time();
         this.known = state.mark().position();
         this.rest = state.plan().range(slot);
@@ -109,8 +110,11 @@ final class RangeReader<P> {
         Scan current;
         try (TableView<P> view = opened.keyOrder() == null ? SpooledView.of(opened, context::heard) : opened) {
             if (range.keyOrder() != null && !range.keyOrder().equals(view.keyOrder())) {
-                throw new CdcException("The primary key of " + slot.table() + " changed during its snapshot, so the"
-                        + " rows read so far cannot be told from the rest. Remedy: start the job without saved state.");
+                throw new CdcException(
+                        CdcException.Kind.DATA,
+                        "The primary key of " + slot.table() + " changed during its snapshot, so the"
+                                + " rows read so far cannot be told from the rest.",
+                        "start the job without saved state.");
             }
             current = new Scan(view, range, begin(range, view.schema()));
             scan = current;

@@ -4,7 +4,6 @@ import io.jetcdc.CdcException;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.SqlSettings;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReaderPool<P> implements ChunkReaders<P>, AutoCloseable {
     private static final long REST_MILLIS = 100;
-    private static final Duration BUSY_POLL = Duration.ofMillis(3);
-    private static final Duration IDLE_POLL = Duration.ofMillis(200);
 
     private final SqlSettings settings;
     private final Dialect<P> dialect;
@@ -43,17 +40,17 @@ final class ReaderPool<P> implements ChunkReaders<P>, AutoCloseable {
     }
 
     /** Answers the coordinator's requests on another member, until the job ends. */
-    static <P> void serve(Dialect<P> dialect, CaptureContext<?> context, Link<P> link, int reader) {
-        Rendezvous rendezvous = new Rendezvous(context);
-        ChunkReader<P> chunks = new ChunkReader<>(link);
+    static <P> void serve(
+            Dialect<P> dialect, CaptureContext<?> context, ReconnectingDatabase<P> connection, int reader) {
+        SnapshotExchange exchange = new SnapshotExchange(context);
+        ChunkReader<P> chunks = new ChunkReader<>(connection);
         while (true) {
-            byte[] request = rendezvous.take(Rendezvous.requestFor(reader));
-            if (request == null) {
-                context.pause(chunks.rest() ? BUSY_POLL : IDLE_POLL);
-            } else {
-                Chunk chunk = chunks.read(ChunkCodec.readRequest(dialect, request));
-                rendezvous.publish(Rendezvous.chunkOf(reader), ChunkCodec.write(chunk));
-            }
+            byte[] request = context.await(() -> {
+                chunks.rest();
+                return exchange.take(SnapshotExchange.requestFor(reader));
+            });
+            Chunk chunk = chunks.read(ChunkCodec.readRequest(dialect, request));
+            exchange.publish(SnapshotExchange.chunkOf(reader), ChunkCodec.write(chunk));
         }
     }
 
@@ -99,7 +96,8 @@ final class ReaderPool<P> implements ChunkReaders<P>, AutoCloseable {
     }
 
     private Thread start(int reader) {
-        boolean remote = reader < Planner.readers(settings, context) && Planner.isRemote(reader, context);
+        boolean remote =
+                reader < SnapshotPlanner.readers(settings, context) && SnapshotPlanner.isRemote(reader, context);
         Thread thread = new Thread(
                 () -> {
                     try {
@@ -119,8 +117,8 @@ final class ReaderPool<P> implements ChunkReaders<P>, AutoCloseable {
     }
 
     private void readHere() throws InterruptedException {
-        try (Link<P> link = new Link<>(settings, dialect, context)) {
-            ChunkReader<P> chunks = new ChunkReader<>(link);
+        try (ReconnectingDatabase<P> connection = new ReconnectingDatabase<>(settings, dialect, context)) {
+            ChunkReader<P> chunks = new ChunkReader<>(connection);
             while (true) {
                 Work<P> work = take(request -> true);
                 if (work == null) {
@@ -133,17 +131,13 @@ final class ReaderPool<P> implements ChunkReaders<P>, AutoCloseable {
     }
 
     private void speakFor(int reader) throws InterruptedException {
-        Rendezvous rendezvous = new Rendezvous(context);
+        SnapshotExchange exchange = new SnapshotExchange(context);
         while (true) {
             // A table that has no bounds is too small to be worth the journey.
             Work<P> work = take(request -> request.upTo() != null);
             if (work != null) {
-                rendezvous.publish(Rendezvous.requestFor(reader), ChunkCodec.write(dialect, work.request));
-                byte[] chunk;
-                do {
-                    context.pause(BUSY_POLL);
-                    chunk = rendezvous.take(Rendezvous.chunkOf(reader));
-                } while (chunk == null);
+                exchange.publish(SnapshotExchange.requestFor(reader), ChunkCodec.write(dialect, work.request));
+                byte[] chunk = context.await(() -> exchange.take(SnapshotExchange.chunkOf(reader)));
                 answer(work, ChunkCodec.readChunk(chunk));
             }
         }

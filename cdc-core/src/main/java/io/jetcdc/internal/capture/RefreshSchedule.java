@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.ViewPoint;
 import java.util.HashMap;

@@ -2,13 +2,15 @@ package io.jetcdc.internal.capture;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.CaptureContext;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.RefreshCause;
+import io.jetcdc.internal.spi.SpooledView;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.internal.spi.Transaction;
@@ -39,7 +41,7 @@ final class Refresher<P> implements AutoCloseable {
 
     private final SqlSettings settings;
     private final CaptureContext<ChangeRecord> context;
-    private final Ledger<P> ledger;
+    private final CheckpointTracker<P> tracker;
     private final ChunkedReading.Source<P> source;
     private final Deque<Transaction<P>> delivered;
     private final LogOutput<P> output;
@@ -58,42 +60,42 @@ final class Refresher<P> implements AutoCloseable {
     Refresher(
             SqlSettings settings,
             CaptureContext<ChangeRecord> context,
-            Ledger<P> ledger,
+            CheckpointTracker<P> tracker,
             ChunkedReading.Source<P> source,
             Deque<Transaction<P>> delivered,
             LogReader<P> log) {
         this.settings = settings;
         this.context = context;
-        this.ledger = ledger;
+        this.tracker = tracker;
         this.source = source;
         this.delivered = delivered;
         this.output = source.output();
         this.log = log;
         this.schedule = new RefreshSchedule<>(source.database(), context::nanoTime);
         this.emittedAt = context.nanoTime();
-        Backlog.Reading reading = backlog().current();
+        PendingReads.Reading reading = pending().current();
         String keyOrder = reading == null ? null : reading.keyOrder();
         if (reading != null && keyOrder != null) {
             chunked = new ChunkedReading<>(reading.table(), keyOrder, reading.cursor(), source);
             resumed = true;
         } else {
-            set(backlog().startedOver(false));
+            set(pending().startedOver(false));
         }
     }
 
     /** Has a table read, because of something that the log has just reached. */
     void request(TableId table, RefreshCause cause) {
-        CaptureState<P> state = ledger.state();
-        boolean unwanted = cause != RefreshCause.LOG_GAP && !settings.refreshOnSchemaChange();
+        CaptureState<P> state = tracker.state();
+        boolean unwanted = cause != RefreshCause.LOG_GAP && !settings.is(Flag.REFRESH_ON_SCHEMA_CHANGE);
         if (unwanted || (cause == RefreshCause.ROWS_ALTERED && !state.known().contains(table))) {
             return;
         }
-        if (backlog().isReading(table) && starts.getOrDefault(table, 0) < MAX_STARTS) {
+        if (pending().isReading(table) && starts.getOrDefault(table, 0) < MAX_STARTS) {
             startOver();
         } else if (description != null && description.table.equals(table)) {
             close();
         }
-        ledger.set(ledger.state().refreshing(List.of(table), Backlog.AUTOMATIC));
+        tracker.set(tracker.state().refreshing(List.of(table), PendingReads.AUTOMATIC));
         schedule.disturbed(table);
     }
 
@@ -108,14 +110,14 @@ final class Refresher<P> implements AutoCloseable {
 
     /** Notes a change of a table that is being read or waits for its first reading, and tells whether to deliver it. */
     boolean admits(Transaction<P> transaction, Operation operation, TableSchema schema, @Nullable Object[] row) {
-        Backlog.Reading reading = backlog().current();
+        PendingReads.Reading reading = pending().current();
         if (reading == null || !reading.table().equals(schema.id())) {
-            return !backlog().isUnread(schema.id());
+            return !pending().isUnread(schema.id());
         } else if (chunked == null) {
             return !reading.refresh().first();
         } else if (reading.keyShape() != null && !reading.keyShape().equals(schema.keyShape())) {
             startOver();
-            return !backlog().isUnread(schema.id());
+            return !pending().isUnread(schema.id());
         }
         RowKey key = RowKey.of(schema, row);
         boolean deletion = operation == Operation.DELETE;
@@ -128,13 +130,14 @@ final class Refresher<P> implements AutoCloseable {
 
     /** Does the same for a TRUNCATE. */
     boolean admitsTruncate(Transaction<P> transaction, TableId table) {
-        if (chunked != null && backlog().isReading(table)) {
+        if (chunked != null && pending().isReading(table)) {
             chunked.truncated(transaction);
         }
-        return !backlog().isUnread(table);
+        return !pending().isUnread(table);
     }
 
-    /** Notes a transaction with rows, which a later view must see. Others may be made up, and seen by no view. */
+    /** Remembers a delivered transaction, since a view that is opened later must see it. Only those with rows count: a
+     * log reader also reports transactions of its own making, as for a change of the catalog, and no view ever sees those. */
     void wroteRows(Transaction<P> transaction) {
         Transaction<P> last = delivered.peekLast();
         if (last == null || !last.id().equals(transaction.id())) {
@@ -147,7 +150,7 @@ final class Refresher<P> implements AutoCloseable {
 
     /** Takes the next step. Called between transactions; {@code logIdle} if nothing of the log is ready. */
     void advance(boolean logIdle) {
-        Backlog.Reading reading = backlog().current();
+        PendingReads.Reading reading = pending().current();
         if (reading != null && log.waiting().containsKey(reading.table())) {
             startOver();
         } else if (chunked != null) {
@@ -160,7 +163,7 @@ final class Refresher<P> implements AutoCloseable {
             if (description.answer.isDone()) {
                 begin(description.table, description.answer.join());
             }
-        } else if (!backlog().queue().isEmpty()) {
+        } else if (!pending().queue().isEmpty()) {
             describeNext();
         }
     }
@@ -191,12 +194,12 @@ final class Refresher<P> implements AutoCloseable {
 
     private void describeNext() {
         Set<TableId> waiting = log.waiting().keySet();
-        if (waiting.stream().anyMatch(backlog()::isUnread)) {
+        if (waiting.stream().anyMatch(pending()::isUnread)) {
             // Nobody lacks their rows, and the log reader asks again once they can be read.
-            Backlog queued = backlog();
+            PendingReads queued = pending();
             set(queued.without(table -> waiting.contains(table) && queued.isUnread(table)));
         }
-        TableId table = schedule.next(backlog().queue().keySet(), waiting, output.position());
+        TableId table = schedule.next(pending().queue().keySet(), waiting, output.position());
         if (table != null) {
             P known = source.dialect().narrow(output.position(), table);
             long window = ThreadLocalRandom.current().nextLong();
@@ -222,20 +225,20 @@ final class Refresher<P> implements AutoCloseable {
             schema = view.schema();
         }
         schedule.begun(table);
-        if (schema == null && backlog().isUnread(table) && !ledger.mayHaveBegun(table)) {
-            set(backlog().without(table::equals));
+        if (schema == null && pending().isUnread(table) && !tracker.mayHaveBegun(table)) {
+            set(pending().without(table::equals));
             output.flush();
             return;
-        } else if (backlog().isUnread(table)) {
-            ledger.noteBegun(table);
+        } else if (pending().isUnread(table)) {
+            tracker.noteBegun(table);
         }
         TableSchema shown = schema == null ? new TableSchema(table, List.of()) : schema;
         context.logger().info("Reading " + table);
         starts.merge(table, 1, Integer::sum);
-        ledger.set(ledger.state().knowing(List.of(table)).with(backlog().begin(table, keyOrder, shown.keyShape())));
+        tracker.set(tracker.state().knowing(List.of(table)).with(pending().begin(table, keyOrder, shown.keyShape())));
         mark(Operation.SYNC_BEGIN, shown);
         if (schema == null) {
-            ledger.set(ledger.state().forgetting(table));
+            tracker.set(tracker.state().forgetting(table));
             end(shown);
         } else if (keyOrder != null) {
             chunked = new ChunkedReading<>(table, keyOrder, null, source);
@@ -267,10 +270,10 @@ final class Refresher<P> implements AutoCloseable {
                 end(step.schema());
                 return;
             }
-            set(backlog()
+            set(pending()
                     .withCursor(
                             cursor,
-                            Objects.requireNonNull(backlog().current()).keyOrder(),
+                            Objects.requireNonNull(pending().current()).keyOrder(),
                             step.schema().keyShape()));
             output.flush();
             emittedAt = context.nanoTime();
@@ -283,7 +286,7 @@ final class Refresher<P> implements AutoCloseable {
         TableSchema schema = view.schema();
         Provenance provenance = provenance(schema.id());
         if (schema.keySize() == 0
-                && !Objects.requireNonNull(backlog().current()).refresh().first()) {
+                && !Objects.requireNonNull(pending().current()).refresh().first()) {
             // Rows without a key cannot overwrite their old copies.
             output.emit(Operation.TRUNCATE, schema, null, null, provenance, null);
         }
@@ -296,7 +299,7 @@ final class Refresher<P> implements AutoCloseable {
         });
         // The view may have seen transactions that the log has yet to reach. The hand-over leaves them out.
         Range read = new Range(null, null, view.point().text(), 0, false, 0);
-        ledger.set(ledger.state().with(ledger.state().plan().with(Map.of(schema.id(), List.of(read)))));
+        tracker.set(tracker.state().with(tracker.state().plan().with(Map.of(schema.id(), List.of(read)))));
         end(schema);
     }
 
@@ -304,33 +307,33 @@ final class Refresher<P> implements AutoCloseable {
         mark(Operation.SYNC_END, schema);
         starts.remove(schema.id());
         close();
-        set(backlog().ended());
+        set(pending().ended());
         output.flush();
     }
 
     private void startOver() {
-        Backlog.Reading reading = Objects.requireNonNull(backlog().current());
-        set(backlog().startedOver(reading.cursor() == null && !resumed));
+        PendingReads.Reading reading = Objects.requireNonNull(pending().current());
+        set(pending().startedOver(reading.cursor() == null && !resumed));
         schedule.disturbed(reading.table());
         close();
     }
 
     private void mark(Operation marker, TableSchema schema) {
-        if (settings.syncMarkers() || backlog().refreshNumber(schema.id()) != 0) {
+        if (settings.is(Flag.SYNC_MARKERS) || pending().refreshNumber(schema.id()) != 0) {
             output.emit(marker, schema, null, null, provenance(schema.id()), null);
         }
     }
 
     private Provenance provenance(TableId table) {
-        return Provenance.of(context.board().source(), ledger.state().lineage())
-                .withRefresh(backlog().refreshNumber(table));
+        return Provenance.of(context.store().source(), tracker.state().lineage())
+                .withRefresh(pending().refreshNumber(table));
     }
 
-    private Backlog backlog() {
-        return ledger.state().backlog();
+    private PendingReads pending() {
+        return tracker.state().pending();
     }
 
-    private void set(Backlog backlog) {
-        ledger.set(ledger.state().with(backlog));
+    private void set(PendingReads pending) {
+        tracker.set(tracker.state().with(pending));
     }
 }

@@ -1,7 +1,7 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.TableView;

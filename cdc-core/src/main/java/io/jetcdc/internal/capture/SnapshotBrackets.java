@@ -2,20 +2,20 @@ package io.jetcdc.internal.capture;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.CaptureContext;
 import java.util.List;
 import java.util.Set;
 
-/** Emits the SYNC_BEGIN and the SYNC_END of the snapshot's tables that have {@link Backlog#openBrackets}. The caller flushes. */
-record SnapshotBrackets<P>(CaptureContext<ChangeRecord> context, Ledger<P> ledger) {
+/** Emits the SYNC_BEGIN and the SYNC_END of the snapshot's tables that have {@link PendingReads#openBrackets}. The caller flushes. */
+record SnapshotBrackets<P>(CaptureContext<ChangeRecord> context, CheckpointTracker<P> tracker) {
     /** Begins the tables of which nothing has been read, and tells whether there were any. */
     boolean open() {
-        CaptureState<P> state = ledger.state();
-        List<TableId> unread = state.backlog().openBrackets().stream()
+        CaptureState<P> state = tracker.state();
+        List<TableId> unread = state.pending().openBrackets().stream()
                 .filter(table -> !state.plan().ranges(table).isEmpty()
                         && state.plan().ranges(table).stream().noneMatch(Range::isRead))
                 .toList();
@@ -25,17 +25,17 @@ record SnapshotBrackets<P>(CaptureContext<ChangeRecord> context, Ledger<P> ledge
     }
 
     void close() {
-        CaptureState<P> state = ledger.state();
+        CaptureState<P> state = tracker.state();
         long sequence = state.mark().sequence();
-        for (TableId table : state.backlog().openBrackets()) {
+        for (TableId table : state.pending().openBrackets()) {
             emit(Operation.SYNC_END, table, sequence++);
         }
-        ledger.set(state.with(state.backlog().withOpenBrackets(Set.of()))
+        tracker.set(state.with(state.pending().withOpenBrackets(Set.of()))
                 .with(state.mark().with(state.mark().position(), sequence)));
     }
 
     private void emit(Operation marker, TableId table, long sequence) {
-        CaptureState<P> state = ledger.state();
+        CaptureState<P> state = tracker.state();
         long time = state.mark().time();
         RowChange change = RowChange.of(
                 marker,
@@ -44,7 +44,7 @@ record SnapshotBrackets<P>(CaptureContext<ChangeRecord> context, Ledger<P> ledge
                 null,
                 time,
                 sequence,
-                Provenance.of(context.board().source(), state.lineage()));
+                Provenance.of(context.store().source(), state.lineage()));
         context.emit(change, time, change.heapBytes());
     }
 }

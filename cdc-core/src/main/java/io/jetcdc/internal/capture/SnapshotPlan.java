@@ -1,6 +1,6 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

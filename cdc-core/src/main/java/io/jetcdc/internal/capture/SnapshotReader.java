@@ -15,7 +15,7 @@ final class SnapshotReader<P> {
     private static final Duration REPORT_PERIOD = Duration.ofSeconds(10);
 
     private final CaptureContext<ChangeRecord> context;
-    private final Link<P> link;
+    private final ReconnectingDatabase<P> connection;
     private final int chunkSize;
     private final Consumer<List<Progress>> flush;
     private final List<Progress> finished = new ArrayList<>();
@@ -25,9 +25,13 @@ final class SnapshotReader<P> {
     private long rowsRead;
 
     /** Takes the way to flush, which gets all progress so far. */
-    SnapshotReader(CaptureContext<ChangeRecord> context, Link<P> link, int chunkSize, Consumer<List<Progress>> flush) {
+    SnapshotReader(
+            CaptureContext<ChangeRecord> context,
+            ReconnectingDatabase<P> connection,
+            int chunkSize,
+            Consumer<List<Progress>> flush) {
         this.context = context;
-        this.link = link;
+        this.connection = connection;
         this.chunkSize = chunkSize;
         this.flush = flush;
     }
@@ -42,8 +46,8 @@ final class SnapshotReader<P> {
         context.watermark(state.mark().time());
         for (Slot slot : slots) {
             RangeReader<P> reader = new RangeReader<>(context, state, slot, chunkSize, this::batchRead);
-            while (!link.get(reader::read)) {
-                link.close();
+            while (!connection.get(reader::read)) {
+                connection.close();
             }
             finished.add(reader.progress());
             flush.accept(List.copyOf(finished));
@@ -56,7 +60,7 @@ final class SnapshotReader<P> {
     }
 
     private void batchRead(Progress current, int rows) {
-        link.reached();
+        connection.reached();
         context.heard();
         List<Progress> all = new ArrayList<>(finished);
         all.add(current);

@@ -5,6 +5,7 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
 import io.jetcdc.internal.capture.SnapshotPlan.Progress;
 import io.jetcdc.internal.capture.SnapshotPlan.Slot;
+import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.ConnectionLostException;
@@ -15,6 +16,7 @@ import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SavedState;
 import io.jetcdc.internal.spi.SqlSettings;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +32,8 @@ public record SqlCapture<P>(SqlSettings settings, Dialect<P> dialect) implements
     }
 
     @Override
-    public boolean takesRequests() {
-        return true;
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.COMMANDS);
     }
 
     @Override
@@ -46,19 +48,21 @@ public record SqlCapture<P>(SqlSettings settings, Dialect<P> dialect) implements
 
     @Override
     public void run(CaptureContext<ChangeRecord> context) {
-        int reader = Planner.readerIndex(context.processorIndex(), context.processorCount(), context.memberCount());
-        if (reader < Planner.readers(settings, context)) {
-            try (Link<P> link = new Link<>(settings, dialect, context)) {
+        int reader =
+                SnapshotPlanner.readerIndex(context.processorIndex(), context.processorCount(), context.memberCount());
+        if (reader < SnapshotPlanner.readers(settings, context)) {
+            try (ReconnectingDatabase<P> connection = new ReconnectingDatabase<>(settings, dialect, context)) {
                 if (reader == 0) {
                     try (ReaderPool<P> pool = new ReaderPool<>(settings, dialect, context)) {
-                        new Coordinator<>(settings, dialect, context, link, pool).run();
+                        new Coordinator<>(settings, dialect, context, connection, pool).run();
                     }
                 } else {
-                    help(context, link, reader);
-                    if (settings.source().startMode() != StartMode.SNAPSHOT_ONLY && Planner.isRemote(reader, context)) {
+                    help(context, connection, reader);
+                    if (settings.source().startMode() != StartMode.SNAPSHOT_ONLY
+                            && SnapshotPlanner.isRemote(reader, context)) {
                         context.idle();
                         context.flush(SavedState.NONE);
-                        ReaderPool.serve(dialect, context, link, reader);
+                        ReaderPool.serve(dialect, context, connection, reader);
                     }
                 }
             }
@@ -100,29 +104,35 @@ public record SqlCapture<P>(SqlSettings settings, Dialect<P> dialect) implements
     }
 
     /** Reads a share of the snapshot, and stays until the coordinator's saved state holds it. */
-    private void help(CaptureContext<ChangeRecord> context, Link<P> link, int reader) {
-        Rendezvous rendezvous = new Rendezvous(context);
-        byte[] plan = rendezvous.await(Rendezvous.PLAN);
+    private void help(CaptureContext<ChangeRecord> context, ReconnectingDatabase<P> connection, int reader) {
+        SnapshotExchange exchange = new SnapshotExchange(context);
+        byte[] plan = exchange.await(SnapshotExchange.PLAN);
         CaptureState<P> state = plan.length == 0
                 ? null
                 : CheckpointFormat.read(dialect, plan, NameFilter.ALL).state();
-        List<Slot> share =
-                state == null ? List.of() : Planner.share(state.plan(), reader, Planner.readers(settings, context));
+        List<Slot> share = state == null
+                ? List.of()
+                : SnapshotPlanner.share(state.plan(), reader, SnapshotPlanner.readers(settings, context));
         if (state == null || share.isEmpty()) {
             return;
         }
-        link.reached();
-        Ledger<P> ledger = new Ledger<>(context, dialect, state);
-        // The first checkpoint may catch these rows but miss the coordinator's plan, which they are nothing without.
+        connection.reached();
+        CheckpointTracker<P> tracker = new CheckpointTracker<>(context, dialect, state);
+        // Progress refers to the ranges of a plan. The first checkpoint may hold this reader's progress but not yet the
+        // coordinator's plan, so the reader saves the plan too until a checkpoint has committed.
         List<Progress> progress = new SnapshotReader<>(
-                        context, link, settings.chunkSize(), made -> ledger.flush(made, ledger.committed() == null))
+                        context,
+                        connection,
+                        settings.chunkSize(),
+                        made -> tracker.flush(made, tracker.committed() == null))
                 .read(state, share);
-        link.close();
-        ledger.awaitCommitted(ledger.serial());
+        connection.close();
+        tracker.awaitCommitted(tracker.serial());
         context.idle();
-        ledger.flush(progress, false);
-        rendezvous.publish(
-                Rendezvous.progressOf(reader), new Checkpoint<>(dialect, null, state.revision(), progress, 0).encode());
-        rendezvous.await(Rendezvous.ABSORBED);
+        tracker.flush(progress, false);
+        exchange.publish(
+                SnapshotExchange.progressOf(reader),
+                new Checkpoint<>(dialect, null, state.revision(), progress, 0).encode());
+        exchange.await(SnapshotExchange.ABSORBED);
     }
 }

@@ -2,11 +2,12 @@ package io.jetcdc.internal.capture;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.Finding;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.TableFilter;
 import java.util.Collection;
@@ -22,39 +23,44 @@ final class StartUp<P> {
     private final SqlSettings settings;
     private final Dialect<P> dialect;
     private final CaptureContext<ChangeRecord> context;
-    private final Link<P> link;
+    private final ReconnectingDatabase<P> connection;
     private final StartMode mode;
     private final TableFilter filter;
     private final @Nullable Set<TableId> held;
 
-    StartUp(SqlSettings settings, Dialect<P> dialect, CaptureContext<ChangeRecord> context, Link<P> link) {
+    StartUp(
+            SqlSettings settings,
+            Dialect<P> dialect,
+            CaptureContext<ChangeRecord> context,
+            ReconnectingDatabase<P> connection) {
         this.settings = settings;
         this.dialect = dialect;
         this.context = context;
-        this.link = link;
+        this.connection = connection;
         this.mode = settings.source().startMode();
         this.filter = settings.source().filter();
-        this.held = context.board().heldTables();
+        this.held = context.store().heldTables();
     }
 
-    Ledger<P> run() {
-        byte[] origin = context.restored().isEmpty() ? context.board().get(Ledger.ORIGIN) : null;
+    CheckpointTracker<P> run() {
+        byte[] origin = context.restored().isEmpty() ? context.store().get(CheckpointTracker.ORIGIN) : null;
         CaptureState<P> saved =
                 Checkpoint.merge(dialect, origin == null ? context.restored() : List.of(origin), filter.columns());
         if (saved != null) {
-            link.reached();
+            connection.reached();
         }
-        link.run(
+        connection.run(
                 database -> Finding.enforce(settings.source().name(), database.check(saved != null), context.logger()));
         if (saved != null && context.hasCheckpoints()) {
-            return new Ledger<>(context, dialect, link.get(database -> resume(database, saved)));
+            return new CheckpointTracker<>(context, dialect, connection.get(database -> resume(database, saved)));
         }
         if (saved != null) {
             context.logger().warning("The job restarted with no processing guarantee, so the source starts afresh");
         }
-        Ledger<P> ledger = new Ledger<>(context, dialect, link.get(database -> begin(database, saved)));
-        ledger.noteOrigin();
-        return ledger;
+        CheckpointTracker<P> tracker =
+                new CheckpointTracker<>(context, dialect, connection.get(database -> begin(database, saved)));
+        tracker.noteOrigin();
+        return tracker;
     }
 
     private CaptureState<P> begin(Database<P> database, @Nullable CaptureState<P> before) {
@@ -67,7 +73,7 @@ final class StartUp<P> {
                 delivered,
                 LogMark.at(start.position(), start.time(), 0),
                 SnapshotPlan.EMPTY,
-                Backlog.EMPTY);
+                PendingReads.EMPTY);
         List<TableId> tables = database.tables();
         if (mode != StartMode.STREAM_ONLY) {
             Stream<TableId> earlier = Stream.concat(delivered.stream(), held == null ? Stream.empty() : held.stream());
@@ -79,14 +85,14 @@ final class StartUp<P> {
         }
         // The changes up to this restart are lost, which a map must not stay without.
         return state.knowing(tables)
-                .refreshing(before == null || held == null ? Set.of() : kept(held), Backlog.AUTOMATIC);
+                .refreshing(before == null || held == null ? Set.of() : kept(held), PendingReads.AUTOMATIC);
     }
 
     /** Brings a saved state in line with the table filter, which may have changed. */
     private CaptureState<P> resume(Database<P> database, CaptureState<P> saved) {
         CaptureState<P> state = saved.with(filter)
                 .with(saved.plan().without(table -> !filter.keeps(table)))
-                .with(saved.backlog().without(table -> !filter.keeps(table)));
+                .with(saved.pending().without(table -> !filter.keeps(table)));
         List<TableId> interrupted = state.plan().unread().stream()
                 .map(SnapshotPlan.Slot::table)
                 .distinct()
@@ -96,13 +102,13 @@ final class StartUp<P> {
         } else if (context.isAtLeastOnce() && mode != StartMode.SNAPSHOT_ONLY) {
             // A sink may have kept rows from after the checkpoint, and cannot tell which. A refresh removes stale ones.
             // The sink may also have ended the refresh under way, and forgotten which rows that had delivered.
-            state = state.with(state.backlog().startedOver(false).renumbered())
-                    .refreshing(interrupted, Backlog.AUTOMATIC);
+            state = state.with(state.pending().startedOver(false).renumbered())
+                    .refreshing(interrupted, PendingReads.AUTOMATIC);
         }
         List<TableId> tables = database.tables();
-        if (!saved.filter().columns().isLike(filter.columns()) && settings.refreshOnSchemaChange()) {
-            state = state.with(state.backlog().startedOver(false))
-                    .refreshing(tables.stream().filter(saved.known()::contains).toList(), Backlog.AUTOMATIC);
+        if (!saved.filter().columns().isLike(filter.columns()) && settings.is(Flag.REFRESH_ON_SCHEMA_CHANGE)) {
+            state = state.with(state.pending().startedOver(false))
+                    .refreshing(tables.stream().filter(saved.known()::contains).toList(), PendingReads.AUTOMATIC);
         }
         List<TableId> added =
                 tables.stream().filter(table -> !saved.filter().keeps(table)).toList();
@@ -118,23 +124,24 @@ final class StartUp<P> {
 
     /** The new job's pipeline has had no SYNC_BEGIN, so every reading that was under way starts over. */
     private CaptureState<P> takeOver(Database<P> database, CaptureState<P> saved, List<TableId> interrupted) {
-        List<TableId> again = Stream.concat(interrupted.stream(), saved.backlog().openBrackets().stream())
+        List<TableId> again = Stream.concat(interrupted.stream(), saved.pending().openBrackets().stream())
                 .distinct()
                 .toList();
         CaptureState<P> state = saved.with(saved.plan().without(again::contains))
-                .with(saved.backlog().startedOver(false).renumbered().withOpenBrackets(Set.of()));
+                .with(saved.pending().startedOver(false).renumbered().withOpenBrackets(Set.of()));
         return again.isEmpty()
                 ? state
-                : Planner.add(state, again, database, Planner.readers(settings, context), settings, true);
+                : SnapshotPlanner.add(
+                        state, again, database, SnapshotPlanner.readers(settings, context), settings, true);
     }
 
     /** Plans the snapshot of some tables, and has the pipeline told of those that it may hold and that are not there. */
     private CaptureState<P> snapshot(
             Database<P> database, CaptureState<P> state, List<TableId> tables, List<TableId> absent) {
-        boolean marked = settings.syncMarkers() || held != null;
-        int readers = Planner.readers(settings, context);
+        boolean marked = settings.is(Flag.SYNC_MARKERS) || held != null;
+        int readers = SnapshotPlanner.readers(settings, context);
         if (mode == StartMode.SNAPSHOT_ONLY) {
-            return Planner.add(
+            return SnapshotPlanner.add(
                     state,
                     Stream.concat(tables.stream(), kept(absent).stream()).toList(),
                     database,
@@ -142,8 +149,8 @@ final class StartUp<P> {
                     settings,
                     marked);
         }
-        CaptureState<P> planned = Planner.add(state, tables, database, readers, settings, marked);
-        return planned.knowing(kept(absent)).refreshing(kept(absent), Backlog.AUTOMATIC);
+        CaptureState<P> planned = SnapshotPlanner.add(state, tables, database, readers, settings, marked);
+        return planned.knowing(kept(absent)).refreshing(kept(absent), PendingReads.AUTOMATIC);
     }
 
     private List<TableId> kept(Collection<TableId> tables) {

@@ -3,14 +3,15 @@ package io.jetcdc.internal.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.spi.Board;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.Metric;
+import io.jetcdc.internal.spi.SourceStore;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.Transaction;
 import java.util.ArrayDeque;
@@ -31,9 +32,9 @@ final class Streamer<P> {
     private final SqlSettings settings;
     private final Dialect<P> dialect;
     private final CaptureContext<ChangeRecord> context;
-    private final Ledger<P> ledger;
-    private final Requests<P> requests;
-    private final Link<P> link;
+    private final CheckpointTracker<P> tracker;
+    private final CommandHandler<P> requests;
+    private final ReconnectingDatabase<P> connections;
     private final ChunkReaders<P> readers;
     private final WriterGuard<P> guard;
     private final Deque<Transaction<P>> delivered = new ArrayDeque<>();
@@ -48,9 +49,9 @@ final class Streamer<P> {
             SqlSettings settings,
             Dialect<P> dialect,
             CaptureContext<ChangeRecord> context,
-            Ledger<P> ledger,
-            Requests<P> requests,
-            Link<P> link,
+            CheckpointTracker<P> tracker,
+            CommandHandler<P> requests,
+            ReconnectingDatabase<P> connections,
             ChunkReaders<P> readers,
             WriterGuard<P> guard,
             long firstFlush) {
@@ -58,25 +59,25 @@ final class Streamer<P> {
         this.settings = settings;
         this.dialect = dialect;
         this.context = context;
-        this.ledger = ledger;
+        this.tracker = tracker;
         this.requests = requests;
-        this.link = link;
+        this.connections = connections;
         this.readers = readers;
         this.confirmed = firstFlush - 1;
-        this.losses = link.losses();
+        this.losses = connections.losses();
         this.choresAt = context.nanoTime() - CHORES_NANOS;
         this.lagAt = context.nanoTime() - LAG_NANOS;
     }
 
     /** Streams until the job ends. May be called again after a lost connection. */
     void stream(Database<P> database) {
-        if (settings.refreshOnReconnect() && losses != link.losses()) {
-            ledger.set(ledger.state().refreshing(database.tables(), Backlog.AUTOMATIC));
-            losses = link.losses();
+        if (settings.is(Flag.REFRESH_ON_RECONNECT) && losses != connections.losses()) {
+            tracker.set(tracker.state().refreshing(database.tables(), PendingReads.AUTOMATIC));
+            losses = connections.losses();
         }
-        LogOutput<P> output = new LogOutput<>(context, ledger);
+        LogOutput<P> output = new LogOutput<>(context, tracker);
         database.requireHistoryOf(
-                ledger.state().plan().tables().values().stream()
+                tracker.state().plan().tables().values().stream()
                         .flatMap(List::stream)
                         .map(Range::view)
                         .filter(Objects::nonNull)
@@ -87,21 +88,21 @@ final class Streamer<P> {
         var source = new ChunkedReading.Source<>(
                 dialect, database, readers, output, delivered, settings.chunkSize(), context::nanoTime);
         try (LogReader<P> reader = database.openLog(output.position());
-                Refresher<P> refresher = new Refresher<>(settings, context, ledger, source, delivered, reader)) {
+                Refresher<P> refresher = new Refresher<>(settings, context, tracker, source, delivered, reader)) {
             context.whileBlocked(() -> keepAlive(reader, output));
             context.metric(Metric.STREAMING, 1);
-            follow(new Requests.Connection<>(database, reader, output, refresher));
+            follow(new CommandHandler.Connection<>(database, reader, output, refresher));
         } finally {
             context.whileBlocked(() -> {});
             output.save();
         }
     }
 
-    private void follow(Requests.Connection<P> connection) {
+    private void follow(CommandHandler.Connection<P> connection) {
         LogOutput<P> output = connection.output();
         Refresher<P> refresher = connection.refresher();
         LogFollower<P> follower =
-                new LogFollower<>(settings, dialect, connection.database(), ledger, output, refresher);
+                new LogFollower<>(settings, dialect, connection.database(), tracker, output, refresher);
         boolean wait = false;
         for (long polls = 0; ; polls++) {
             boolean busy = refresher.isBusy();
@@ -110,7 +111,7 @@ final class Streamer<P> {
             }
             boolean polled = connection.log().poll(follower, wait && !busy);
             if (polled) {
-                link.reached();
+                connections.reached();
                 context.heard();
             }
             if (output.atBoundary()) {
@@ -126,7 +127,7 @@ final class Streamer<P> {
         }
     }
 
-    private void chores(Requests.Connection<P> connection, boolean idle) {
+    private void chores(CommandHandler.Connection<P> connection, boolean idle) {
         long now = context.nanoTime();
         if (now - choresAt < CHORES_NANOS) {
             return;
@@ -141,7 +142,7 @@ final class Streamer<P> {
         requests.serve(connection);
         announce(connection.log().waiting());
         context.metric(Metric.LAG_MILLIS, idle ? 0 : Math.max(0, System.currentTimeMillis() - output.time()));
-        context.metric(Metric.REFRESH_TABLES_LEFT, ledger.state().backlog().size());
+        context.metric(Metric.REFRESH_TABLES_LEFT, tracker.state().pending().size());
         measureBacklog(connection.log(), output);
     }
 
@@ -165,14 +166,14 @@ final class Streamer<P> {
         });
         context.waiting(waiting.keySet().stream().map(TableId::toString).collect(Collectors.toSet()));
         String reasons = waiting.entrySet().stream()
-                .filter(table -> ledger.state().known().contains(table.getKey()))
+                .filter(table -> tracker.state().known().contains(table.getKey()))
                 .map(Map.Entry::getValue)
                 .collect(Collectors.joining(" "));
-        context.board().put(Board.WAITING, reasons.getBytes(UTF_8));
+        context.store().put(SourceStore.WAITING, reasons.getBytes(UTF_8));
     }
 
     private void confirm(LogReader<P> reader) {
-        Checkpoint<P> committed = ledger.committed();
+        Checkpoint<P> committed = tracker.committed();
         CaptureState<P> state = committed == null ? null : committed.state();
         if (committed != null && state != null && committed.serial() > confirmed) {
             reader.confirm(state.mark().position());

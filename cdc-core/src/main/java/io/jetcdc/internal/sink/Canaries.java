@@ -1,6 +1,6 @@
 package io.jetcdc.internal.sink;
 
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.row.SourceTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ final class Canaries {
                     SourceTable.text(tables));
         }
 
-        static @Nullable Seal read(Store store) {
+        static @Nullable Seal read(MapHandle store) {
             Object text = store.get(SEAL);
             String[] lines = text == null ? new String[] {""} : text.toString().split("\n", -1);
             return lines[0].equals(VERSION)
@@ -74,14 +74,14 @@ final class Canaries {
         }
     }
 
-    private final Target target;
+    private final TargetMap target;
     private final SinkJob job;
-    private Store store;
+    private MapHandle store;
     private @Nullable Seal seal;
     private Set<Object> seen = Set.of();
     private boolean sealed;
 
-    Canaries(Target target, SinkJob job) {
+    Canaries(TargetMap target, SinkJob job) {
         this.target = target;
         this.job = job;
         this.store = target.canaries(job.sinkId());
@@ -172,7 +172,7 @@ final class Canaries {
     }
 
     /** Tells whether a sink has left canaries that show no loss, and has mended all earlier ones. */
-    static boolean showNoLoss(Store store, int partitions) {
+    static boolean showNoLoss(MapHandle store, int partitions) {
         Seal left = Seal.read(store);
         return left != null
                 && left.request.isEmpty()
@@ -184,13 +184,13 @@ final class Canaries {
     }
 
     /** Returns the execution that has sealed the canaries, or nothing. */
-    static String sealedBy(Store store) {
+    static String sealedBy(MapHandle store) {
         Seal current = Seal.read(store);
         return current == null ? "" : current.execution;
     }
 
     /** Makes the execution that watches the canaries mend the map. */
-    static void raiseAlarm(Store store, String execution) {
+    static void raiseAlarm(MapHandle store, String execution) {
         store.set("written by " + execution, true);
     }
 

@@ -1,6 +1,5 @@
 package io.jetcdc.internal.sink;
 
-import com.hazelcast.internal.serialization.Data;
 import io.jetcdc.CdcException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ClaimedBatch {
     private static final int MAX_ROWS_OF_A_KEY = 100;
 
-    private final Target target;
+    private final TargetMap target;
     private final Map<Object, Slot> slots = new HashMap<>();
     private final Map<Object, Set<Object>> keysBefore = new HashMap<>();
     private final Map<Object, Set<Object>> keysNow = new HashMap<>();
@@ -32,7 +31,7 @@ final class ClaimedBatch {
 
     /** An entry as the batch leaves it. */
     private static final class Slot {
-        final Map<String, @Nullable Data> rows = new LinkedHashMap<>();
+        final Map<String, @Nullable Object> rows = new LinkedHashMap<>();
 
         @Nullable
         Object stored;
@@ -41,19 +40,19 @@ final class ClaimedBatch {
         String owner;
 
         @Nullable
-        Data value;
+        Object value;
 
         boolean written;
         /** The values that come from this batch, as opposed to from a row that the entry falls back to. */
-        final Set<Data> fresh = Collections.newSetFromMap(new IdentityHashMap<>(2));
+        final Set<Object> fresh = Collections.newSetFromMap(new IdentityHashMap<>(2));
     }
 
-    private ClaimedBatch(Target target) {
+    private ClaimedBatch(TargetMap target) {
         this.target = target;
     }
 
     /** Takes writes in their order, and tells {@code touched} of the entries that change. */
-    static void apply(Target target, List<Write> writes, Consumer<Object> touched) {
+    static void apply(TargetMap target, List<EntryWrite> writes, Consumer<Object> touched) {
         ClaimedBatch batch = new ClaimedBatch(target);
         batch.read(writes);
         writes.forEach(batch::simulate);
@@ -65,7 +64,7 @@ final class ClaimedBatch {
         batch.write();
     }
 
-    private void read(List<Write> writes) {
+    private void read(List<EntryWrite> writes) {
         Set<Object> rowIds = writes.stream()
                 .filter(write -> write.row() != null)
                 .map(ClaimedBatch::rowId)
@@ -73,7 +72,7 @@ final class ClaimedBatch {
         if (!rowIds.isEmpty()) {
             target.rows().getAll(rowIds).forEach((id, keys) -> keysBefore.put(id, Claims.keysOf(target, keys)));
         }
-        for (Write write : writes) {
+        for (EntryWrite write : writes) {
             if (write.row() != null) {
                 Supplier<List<Object>> former = Objects.requireNonNullElse(write.formerKeys(), List::of);
                 keysNow.computeIfAbsent(
@@ -97,11 +96,11 @@ final class ClaimedBatch {
     }
 
     /** Fetches the values of the rows whose entry another row is about to take. */
-    private void readDisplaced(List<Write> writes) {
+    private void readDisplaced(List<EntryWrite> writes) {
         Set<Object> contested = new HashSet<>();
-        for (Write write : writes) {
+        for (EntryWrite write : writes) {
             if (write.row() != null && write.key() != null && write.value() != null) {
-                Map<String, @Nullable Data> rows = slot(write.key()).rows;
+                Map<String, @Nullable Object> rows = slot(write.key()).rows;
                 if (rows.size() == 1 && !rows.containsKey(write.row())) {
                     contested.add(write.key());
                 }
@@ -119,9 +118,9 @@ final class ClaimedBatch {
         }
     }
 
-    private void simulate(Write write) {
+    private void simulate(EntryWrite write) {
         Object key = write.key();
-        Data value = write.value();
+        Object value = write.value();
         if (write.formerKeys() == null) {
             Objects.requireNonNull(keysNow.get(rowId(write))).remove(key);
         } else if (write.row() != null) {
@@ -139,7 +138,7 @@ final class ClaimedBatch {
         }
     }
 
-    private void put(Slot slot, Write write, Data value) {
+    private void put(Slot slot, EntryWrite write, Object value) {
         String row = write.row();
         if (row == null || !write.owner().name().equals(slot.owner)) {
             slot.rows.clear();
@@ -149,8 +148,11 @@ final class ClaimedBatch {
             slot.rows.put(row, value);
         }
         if (slot.rows.size() > MAX_ROWS_OF_A_KEY) {
-            throw new CdcException("The key function of the sink to '" + target.name() + "' gives one key to more than "
-                    + MAX_ROWS_OF_A_KEY + " rows. Remedy: take the key from record.key(), or from a unique column.");
+            throw new CdcException(
+                    CdcException.Kind.DESTINATION,
+                    "The key function of the sink to '" + target.name() + "' gives one key to more than "
+                            + MAX_ROWS_OF_A_KEY + " rows.",
+                    "take the key from record.key(), or from a unique column.");
         }
         slot.owner = write.owner().first() && row == null ? null : write.owner().name();
         slot.value = value;
@@ -158,7 +160,7 @@ final class ClaimedBatch {
         slot.written = true;
     }
 
-    private static void release(Slot slot, Write write) {
+    private static void release(Slot slot, EntryWrite write) {
         boolean owned = slot.owner == null
                 ? write.owner().first()
                 : slot.owner.equals(write.owner().name());
@@ -205,7 +207,7 @@ final class ClaimedBatch {
         write(target::rows, finalKeys);
     }
 
-    private static void write(Supplier<Store> store, Map<Object, @Nullable Object> changes) {
+    private static void write(Supplier<MapHandle> store, Map<Object, @Nullable Object> changes) {
         if (!changes.isEmpty()) {
             List<Object> removals = changes.keySet().stream()
                     .filter(key -> changes.get(key) == null)
@@ -219,7 +221,7 @@ final class ClaimedBatch {
         return Objects.requireNonNull(slots.get(key));
     }
 
-    private static Object rowId(Write write) {
+    private static Object rowId(EntryWrite write) {
         return Claims.rowId(write.owner().name(), Objects.requireNonNull(write.row()));
     }
 }

@@ -1,8 +1,8 @@
 package io.jetcdc.internal.sink;
 
-import com.hazelcast.internal.serialization.Data;
-import com.hazelcast.internal.serialization.impl.HeapData;
-import io.jetcdc.internal.codec.Wire;
+import io.jetcdc.internal.model.codec.StoredFormat;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,37 +17,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows by the JSON of their keys, the one that the entry shows last; a single row needs no value
  */
-record Claims(String owner, Map<String, @Nullable Data> rows) {
-    private static final int VERSION = 2;
+record Claims(String owner, Map<String, @Nullable Object> rows) {
+    private static final StoredFormat FORMAT = new StoredFormat("An entry's metadata", 2);
 
     /** Version 1 stored the owner's name alone, as this one does without rows. */
     Object stored() {
         return rows.isEmpty()
                 ? owner
-                : Wire.toBytes(out -> {
-                    out.writeByte(VERSION);
+                : FORMAT.write(out -> {
                     Wire.writeString(out, owner);
                     Wire.writeCount(out, rows.size());
-                    for (Map.Entry<String, @Nullable Data> row : rows.entrySet()) {
-                        Data value = row.getValue();
+                    for (Map.Entry<String, @Nullable Object> row : rows.entrySet()) {
+                        Object value = row.getValue();
                         Wire.writeString(out, row.getKey());
-                        Wire.writeBytes(out, value == null || rows.size() == 1 ? new byte[0] : value.toByteArray());
+                        Wire.writeBytes(out, value == null || rows.size() == 1 ? new byte[0] : Serialized.bytes(value));
                     }
                 });
     }
 
     static Claims of(Object stored) {
-        Map<String, @Nullable Data> rows = new LinkedHashMap<>();
+        Map<String, @Nullable Object> rows = new LinkedHashMap<>();
         if (stored instanceof String owner) {
             return new Claims(owner, rows);
         }
-        return Wire.fromBytes((byte[]) stored, in -> {
-            Wire.readVersion(in, VERSION, "An entry's metadata");
+        return FORMAT.read((byte[]) stored, (in, version) -> {
             String owner = Wire.readString(in);
             for (int left = Wire.readCount(in); left > 0; left--) {
                 String row = Wire.readString(in);
                 byte[] value = Wire.readBytes(in);
-                rows.put(row, value.length == 0 ? null : new HeapData(value));
+                rows.put(row, value.length == 0 ? null : Serialized.of(value));
             }
             return new Claims(owner, rows);
         });
@@ -58,20 +56,18 @@ record Claims(String owner, Map<String, @Nullable Data> rows) {
         return owner + "\0" + row;
     }
 
-    static byte[] storedKeys(Target target, Collection<Object> keys) {
-        return Wire.toBytes(out -> {
-            out.writeByte(VERSION);
+    static byte[] storedKeys(TargetMap target, Collection<Object> keys) {
+        return FORMAT.write(out -> {
             Wire.writeAllBytes(
                     out,
-                    keys.stream().map(key -> target.data(key).toByteArray()).toList());
+                    keys.stream().map(key -> Serialized.bytes(target.data(key))).toList());
         });
     }
 
-    static Set<Object> keysOf(Target target, Object stored) {
-        return Wire.fromBytes((byte[]) stored, in -> {
-            Wire.readVersion(in, VERSION, "A row's metadata");
+    static Set<Object> keysOf(TargetMap target, Object stored) {
+        return FORMAT.read((byte[]) stored, (in, version) -> {
             return Wire.readAllBytes(in).stream()
-                    .map(key -> target.keyFrom(new HeapData(key)))
+                    .map(key -> target.keyFrom(Serialized.of(key)))
                     .collect(Collectors.toSet());
         });
     }

@@ -2,17 +2,13 @@ package io.jetcdc.internal.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.hazelcast.internal.partition.IPartitionService;
-import com.hazelcast.internal.serialization.Data;
-import com.hazelcast.internal.serialization.SerializationService;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.jet.core.Processor;
-import com.hazelcast.jet.impl.execution.init.Contexts;
-import com.hazelcast.jet.impl.util.Util;
-import io.jetcdc.internal.control.Holdings;
-import io.jetcdc.internal.control.JobNotes;
-import io.jetcdc.internal.control.SinkProgress;
-import io.jetcdc.internal.control.SourceListing;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.runtime.store.MapContents;
+import io.jetcdc.internal.runtime.store.SinkProgress;
+import io.jetcdc.internal.runtime.store.SourceListing;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,22 +24,20 @@ import org.jspecify.annotations.Nullable;
 /** A sink's processor in a Jet job. */
 final class JetSinkJob implements SinkJob {
     private final Processor.Context context;
-    private final JobNotes notes;
+    private final JobStore notes;
     private final String prefix;
     private final BitSet partitions = new BitSet();
-    private final SerializationService serialization;
-    private final IPartitionService partitionService;
+    private final ToIntFunction<Object> partitioner;
     private final Map<String, SourceListing> sources;
-    private final Watch watch;
+    private final TouchedKeys watch;
 
-    JetSinkJob(Processor.Context context, HazelcastTarget target) {
+    JetSinkJob(Processor.Context context, HazelcastTargetMap target) {
         this.context = context;
-        this.notes = new JobNotes(context.hazelcastInstance(), context.jobId());
+        this.notes = new JobStore(context.hazelcastInstance(), context.jobId());
         this.prefix = context.vertexName() + "/";
-        this.serialization = ((Contexts.ProcCtx) context).serializationService();
-        this.partitionService = Util.getNodeEngine(context.hazelcastInstance()).getPartitionService();
+        this.partitioner = JetInternals.partitioner(context);
         this.sources = notes.sources();
-        this.watch = new Watch(notes, target);
+        this.watch = new TouchedKeys(notes, target);
         IntStream.of(context.processorPartitions()).forEach(partitions::set);
     }
 
@@ -98,7 +93,7 @@ final class JetSinkJob implements SinkJob {
 
     @Override
     public boolean receives(Object route) {
-        return partitions.get(partitionService.getPartitionId(serialization.<Data>toData(route)));
+        return partitions.get(partitioner.applyAsInt(route));
     }
 
     @Override
@@ -157,12 +152,12 @@ final class JetSinkJob implements SinkJob {
 
     @Override
     public boolean marksSnapshot(String source) {
-        return canReadAgain() && Holdings.of(notes.holdings(), source, addressOf(source)) != null;
+        return canReadAgain() && MapContents.of(notes.holdings(), source, addressOf(source)) != null;
     }
 
     @Override
     public boolean isLive(String jobId) {
-        return jobId.equals(jobId()) || !JobNotes.isOver(context.hazelcastInstance(), jobId);
+        return jobId.equals(jobId()) || !JobStore.isOver(context.hazelcastInstance(), jobId);
     }
 
     @Override

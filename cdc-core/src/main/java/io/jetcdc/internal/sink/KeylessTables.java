@@ -3,8 +3,8 @@ package io.jetcdc.internal.sink;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.row.SourceTable;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.NameFilter;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,7 +39,7 @@ final class KeylessTables {
     boolean passesOver(ChangeRecord record, long now) {
         SourceTable table = Routing.tableOf(record);
         Operation operation = record.operation();
-        // A TRUNCATE that is no part of a reading says that the table is empty, which a map can mirror.
+        // A TRUNCATE that is no part of a reading says that the table is empty, which a map can spec.
         boolean passed = !record.hasKey() && (operation != Operation.TRUNCATE || record.transactionId() == null);
         if (passed && !job.canReadAgain() && operation.isRowChange()) {
             throw refusal(table.table());
@@ -74,10 +74,13 @@ final class KeylessTables {
     }
 
     private static CdcException refusal(TableId table) {
-        return new CdcException("The table " + table + " has no primary key, so a map cannot mirror it. Remedy: add a"
-                + " primary key, or leave the table out with setTableExcludeList("
-                + NameFilter.javaLiteral(table.toString())
-                + ") or a filter before the sink. On MySQL, MariaDB and PostgreSQL, setSkipUnreadyTables(true) has"
-                + " the map wait for the key.");
+        return new CdcException(
+                CdcException.Kind.DESTINATION,
+                "The table " + table + " has no primary key, so a map cannot mirror it.",
+                "add a"
+                        + " primary key, or leave the table out with setTableExcludeList("
+                        + NameFilter.javaLiteral(table.toString())
+                        + ") or a filter before the sink. On MySQL, MariaDB and PostgreSQL, setSkipUnreadyTables(true) has"
+                        + " the map wait for the key.");
     }
 }

@@ -5,13 +5,13 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.ProcessorSupplier;
-import com.hazelcast.jet.impl.pipeline.SinkImpl;
-import com.hazelcast.jet.impl.util.Util;
 import com.hazelcast.jet.pipeline.Sink;
 import com.hazelcast.spi.properties.HazelcastProperty;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.control.JobNotes;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.hazelcast.MapPolicy;
+import io.jetcdc.internal.runtime.store.JobStore;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -30,10 +30,10 @@ public final class MapSink implements ProcessorMetaSupplier {
     }
 
     public static Sink<ChangeRecord> create(MapSinkSettings settings) {
-        Util.checkNonNullAndSerializable(settings.keyFn(), "keyFn");
-        Util.checkNonNullAndSerializable(settings.valueFn(), "valueFn");
+        JetInternals.requireSerializable(settings.keyFn(), "keyFn");
+        JetInternals.requireSerializable(settings.valueFn(), "valueFn");
         String name = (settings.clientXml() == null ? "cdcMapSink(" : "cdcRemoteMapSink(") + settings.mapName() + ")";
-        return new SinkImpl<>(name, new MapSink(settings), SinkImpl.Type.DISTRIBUTED_PARTITIONED, settings.routing());
+        return JetInternals.partitionedSink(name, new MapSink(settings), settings.routing());
     }
 
     @Override
@@ -44,16 +44,18 @@ public final class MapSink implements ProcessorMetaSupplier {
     @Override
     public void init(Context context) {
         HazelcastInstance instance = context.hazelcastInstance();
-        JobNotes notes = new JobNotes(instance, context.jobId());
+        JobStore notes = new JobStore(instance, context.jobId());
         notes.removeAtEnd();
         // With checkpoints, a source goes on as it began.
         if (context.processingGuarantee() != ProcessingGuarantee.NONE && notes.hasHoldings(context.vertexName())) {
             return;
         }
         SideMaps.removeOrphans(instance);
-        try (HazelcastTarget target = new HazelcastTarget(instance, settings.mapName(), settings.clientXml())) {
+        try (HazelcastTargetMap target = new HazelcastTargetMap(instance, settings.mapName(), settings.clientXml())) {
             requireKeepsEntries(target);
             notes.setHoldings(context.vertexName(), Owners.holdings(target));
+        } catch (CdcException e) {
+            throw notes.failed(e);
         }
     }
 
@@ -63,12 +65,14 @@ public final class MapSink implements ProcessorMetaSupplier {
         return address -> ProcessorSupplier.of(() -> new MapSinkProcessor(serialized));
     }
 
-    private void requireKeepsEntries(HazelcastTarget target) {
+    private void requireKeepsEntries(HazelcastTargetMap target) {
         String shedding = MapPolicy.of(target.instance(), target.name()).shedding();
         if (!shedding.isEmpty() && !settings.mayExpire()) {
             throw new CdcException(
+                    CdcException.Kind.DESTINATION,
                     "The map '" + target.name() + "' has " + shedding + " in its configuration, so it would drop rows"
-                            + " that the table has. Remedy: give it a configuration without that, perhaps in place of the default one; or, if"
+                            + " that the table has.",
+                    "give it a configuration without that, perhaps in place of the default one; or, if"
                             + " a part of the table is what you want, make the sink with CdcSinks.builder(...).setAllowExpiry(true).");
         }
     }

@@ -7,9 +7,11 @@ import com.hazelcast.jet.core.Inbox;
 import com.hazelcast.jet.core.Watermark;
 import com.hazelcast.jet.core.metrics.Metrics;
 import com.hazelcast.spi.properties.HazelcastProperties;
+import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.control.Outages;
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.runtime.store.ClusterFailures;
+import io.jetcdc.internal.runtime.store.JobStore;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.internal.spi.WaitingMetrics;
 import java.nio.ByteBuffer;
@@ -33,7 +35,7 @@ final class MapSinkProcessor extends AbstractProcessor {
     private final Set<ByteBuffer> restored = new LinkedHashSet<>();
     private final WaitingMetrics metrics = new WaitingMetrics();
     private @Nullable Context context;
-    private @Nullable HazelcastTarget target;
+    private @Nullable HazelcastTargetMap target;
     private @Nullable JetSinkJob job;
     private @Nullable MapWriter writer;
     private @Nullable Queue<byte[]> unsaved;
@@ -119,7 +121,7 @@ final class MapSinkProcessor extends AbstractProcessor {
 
     @Override
     public void close() {
-        try (HazelcastTarget closing = target) {
+        try (HazelcastTargetMap closing = target) {
             if (writer != null && closing != null && job != null) {
                 writer.close();
                 if (settings.clientXml() != null) {
@@ -132,7 +134,7 @@ final class MapSinkProcessor extends AbstractProcessor {
     }
 
     /** A member that was frozen wakes in an execution that is over, and the other cluster still takes its writes. */
-    private void reportIfOvertaken(Store canaries, String execution) {
+    private void reportIfOvertaken(MapHandle canaries, String execution) {
         if (!List.of("", sealedBefore, execution).contains(Canaries.sealedBy(canaries))) {
             Canaries.raiseAlarm(canaries, execution);
         }
@@ -141,9 +143,11 @@ final class MapSinkProcessor extends AbstractProcessor {
     private <T> T withWriter(Function<MapWriter, T> work) {
         try {
             return work.apply(writer == null ? open() : writer);
+        } catch (CdcException e) {
+            throw JobStore.of(Objects.requireNonNull(context)).failed(e);
         } catch (Exception e) {
             // Jet restarts a job by itself only when its own cluster changes.
-            if (settings.clientXml() != null && Outages.isPassing(e)) {
+            if (settings.clientXml() != null && ClusterFailures.isPassing(e)) {
                 throw new RestartableException("The cluster of the map '" + settings.mapName() + "' has changed", e);
             }
             throw e;
@@ -153,7 +157,7 @@ final class MapSinkProcessor extends AbstractProcessor {
     /** Opens the map on first use, which is after the state is restored. */
     private MapWriter open() {
         Context context = Objects.requireNonNull(this.context);
-        target = new HazelcastTarget(context, settings.mapName(), settings.clientXml());
+        target = new HazelcastTargetMap(context, settings.mapName(), settings.clientXml());
         job = new JetSinkJob(context, target);
         if (settings.clientXml() != null) {
             sealedBefore = Canaries.sealedBy(target.canaries(job.sinkId()));
@@ -167,7 +171,7 @@ final class MapSinkProcessor extends AbstractProcessor {
                 job,
                 settings,
                 state,
-                ReleasedState.of(state.version1(), target, job.canReadAgain()),
+                Version1State.of(state.version1(), target, job.canReadAgain()),
                 memoryNanos);
         return writer;
     }

@@ -3,7 +3,7 @@ package io.jetcdc.internal.sink;
 import com.hazelcast.jet.RestartableException;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.row.SourceTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,22 +24,22 @@ final class MapWriter {
     private static final long BUSY_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final SinkJob job;
-    private final SinkNotes notes;
-    private final Sweep.Parts parts;
+    private final SinkExchange notes;
+    private final RefreshSweeper.Parts parts;
     private final UndoLog undo;
     private final TableWriter.Context context;
     private final @Nullable SinkLeader leader;
-    private final ReleasedState released;
+    private final Version1State released;
     private final long memoryNanos;
     private final boolean marksLost;
     private final Set<SourceTable> restoredTables;
     private final Map<SourceTable, TableWriter> tables = new HashMap<>();
     private final Set<SourceTable> told = new HashSet<>();
-    private Map<SourceTable, List<Floor>> floorsByTable = Map.of();
-    private SinkNotes.Announcement announced;
+    private Map<SourceTable, List<Cutoff>> cutoffsByTable = Map.of();
+    private SinkExchange.Announcement announced;
     private byte @Nullable [] announcement;
     private @Nullable TableWriter lastTable;
-    private @Nullable Sweep sweep;
+    private @Nullable RefreshSweeper sweep;
     private long sweepingUpTo;
     private long checkpoints;
     private long polledAt;
@@ -52,24 +52,24 @@ final class MapWriter {
      * @param memoryNanos for how long a record can be overtaken in a job without checkpoints
      */
     MapWriter(
-            Target target,
+            TargetMap target,
             SinkJob job,
             MapSinkSettings settings,
             SinkState state,
-            ReleasedState released,
+            Version1State released,
             long memoryNanos) {
         int life = state.life() + 1;
         Owners owners = new Owners(target, job);
         this.job = job;
-        this.notes = new SinkNotes(job);
+        this.notes = new SinkExchange(job);
         this.released = released;
         this.memoryNanos = memoryNanos;
         this.undo = new UndoLog(target, job, life);
-        this.parts = new Sweep.Parts(
+        this.parts = new RefreshSweeper.Parts(
                 target,
                 job,
                 owners,
-                new RecentWrites(job, life),
+                new SequenceFilter(job, life),
                 new WriteBuffer(target, job, owners, undo),
                 life,
                 released::spares);
@@ -80,8 +80,8 @@ final class MapWriter {
         // Under at-least-once the end of a reading may be in a checkpoint that lacks its last rows.
         this.marksLost = !restoreMarks(state) || (!state.ends().isEmpty() && job.canReadAgain());
         // Until the leader speaks, nothing is swept and nothing forgotten.
-        this.announced = new SinkNotes.Announcement(
-                state.floors().stream().map(Floor::place).toList(), false);
+        this.announced = new SinkExchange.Announcement(
+                state.cutoffs().stream().map(Cutoff::place).toList(), false);
         follow();
         job.reportToWatchers();
         rollBack(state);
@@ -107,7 +107,7 @@ final class MapWriter {
     boolean advance() {
         parts.buffer().sendIfFree();
         long now = job.nanoTime();
-        boolean busy = !announced.floors().isEmpty() || inputEnded || (leader != null && leader.isBusy());
+        boolean busy = !announced.cutoffs().isEmpty() || inputEnded || (leader != null && leader.isBusy());
         if (now - polledAt > (busy ? BUSY_POLL_NANOS : IDLE_POLL_NANOS)) {
             polledAt = now;
             if (leader != null) {
@@ -159,7 +159,7 @@ final class MapWriter {
         }
         advance();
         // A processor that has ended is in no checkpoint, so it stays for as long as a restart could need its marks.
-        return announced.last() && announced.floors().isEmpty();
+        return announced.last() && announced.cutoffs().isEmpty();
     }
 
     /** Waits for the batch on its way, which would undo the next execution's writes if it landed after them. */
@@ -172,7 +172,7 @@ final class MapWriter {
     }
 
     private boolean restoreMarks(SinkState state) {
-        if (state.floors().isEmpty()) {
+        if (state.cutoffs().isEmpty()) {
             return true;
         }
         List<byte[]> pieces = new ArrayList<>(state.marks());
@@ -183,7 +183,7 @@ final class MapWriter {
 
     private void rollBack(SinkState state) {
         Set<SourceTable> swept = new HashSet<>(notes.readEarlier());
-        state.floors().stream().filter(Floor::reading).forEach(floor -> swept.add(floor.table()));
+        state.cutoffs().stream().filter(Cutoff::reading).forEach(cutoff -> swept.add(cutoff.table()));
         Map<SourceTable, Optional<Owners.Owner>> owners = new HashMap<>();
         undo.forEachAfter(
                 state,
@@ -195,14 +195,14 @@ final class MapWriter {
                         .ifPresent(owner -> parts.buffer()
                                 .add(
                                         entry.row() == null
-                                                ? Write.of(owner, entry.key(), null)
-                                                : Write.withdrawal(owner, entry.row(), entry.key()))));
+                                                ? EntryWrite.of(owner, entry.key(), null)
+                                                : EntryWrite.withdrawal(owner, entry.row(), entry.key()))));
         parts.buffer().flush();
     }
 
     private TableWriter newTable(SourceTable table) {
         TableWriter writer = new TableWriter(table, context, restoredTables.contains(table));
-        writer.follow(floorsByTable.getOrDefault(table, List.of()));
+        writer.follow(cutoffsByTable.getOrDefault(table, List.of()));
         return writer;
     }
 
@@ -213,7 +213,7 @@ final class MapWriter {
         }
         if (rerouted) {
             poll();
-            if (floorsByTable.getOrDefault(table, List.of()).stream().anyMatch(floor -> floor.sweep() != 0)) {
+            if (cutoffsByTable.getOrDefault(table, List.of()).stream().anyMatch(cutoff -> cutoff.sweep() != 0)) {
                 throw new RestartableException(
                         "Other processors may be sweeping " + table.table() + ", whose key function has changed");
             }
@@ -224,41 +224,41 @@ final class MapWriter {
         byte[] latest = notes.announcement();
         if (latest != null && !Arrays.equals(latest, announcement)) {
             announcement = latest;
-            announced = SinkNotes.parse(latest);
+            announced = SinkExchange.parse(latest);
             follow();
         }
         parts.owners().hasClaims(true);
     }
 
     private void follow() {
-        Map<SourceTable, List<Floor>> before = floorsByTable;
-        floorsByTable = announced.floors().stream().collect(Collectors.groupingBy(Floor::table));
-        parts.recent().keepFor(announced.floors());
-        if (sweepingUpTo > 0 && announced.floors().isEmpty()) {
+        Map<SourceTable, List<Cutoff>> before = cutoffsByTable;
+        cutoffsByTable = announced.cutoffs().stream().collect(Collectors.groupingBy(Cutoff::table));
+        parts.recent().keepFor(announced.cutoffs());
+        if (sweepingUpTo > 0 && announced.cutoffs().isEmpty()) {
             released.swept();
         }
         tables.forEach((table, writer) -> {
-            if (!Objects.equals(before.get(table), floorsByTable.get(table))) {
-                writer.follow(floorsByTable.getOrDefault(table, List.of()));
+            if (!Objects.equals(before.get(table), cutoffsByTable.get(table))) {
+                writer.follow(cutoffsByTable.getOrDefault(table, List.of()));
             }
         });
     }
 
     private boolean sweep() {
         if (sweep == null) {
-            List<Floor> due = announced.floors().stream()
-                    .filter(floor -> floor.sweep() > sweepingUpTo)
-                    .sorted(Comparator.comparingLong(Floor::sweep))
-                    .takeWhile(floor -> floor.dueAfter() <= checkpoints || inputEnded)
+            List<Cutoff> due = announced.cutoffs().stream()
+                    .filter(cutoff -> cutoff.sweep() > sweepingUpTo)
+                    .sorted(Comparator.comparingLong(Cutoff::sweep))
+                    .takeWhile(cutoff -> cutoff.dueAfter() <= checkpoints || inputEnded)
                     .toList();
             if (due.isEmpty()) {
                 return false;
             }
             sweepingUpTo = due.get(due.size() - 1).sweep();
-            sweep = new Sweep(
+            sweep = new RefreshSweeper(
                     parts,
                     due.stream()
-                            .filter(floor -> !marksLost || floor.life() == parts.life())
+                            .filter(cutoff -> !marksLost || cutoff.life() == parts.life())
                             .toList());
         }
         if (!sweep.advance()) {

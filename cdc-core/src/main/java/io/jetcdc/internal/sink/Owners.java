@@ -2,9 +2,9 @@ package io.jetcdc.internal.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jetcdc.internal.control.Holdings;
-import io.jetcdc.internal.row.SourceTable;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.runtime.store.MapContents;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -67,11 +67,11 @@ final class Owners {
         }
     }
 
-    private final Target target;
+    private final TargetMap target;
     private final SinkJob job;
     private boolean hasClaims;
 
-    Owners(Target target, SinkJob job) {
+    Owners(TargetMap target, SinkJob job) {
         this.target = target;
         this.job = job;
         if (!hasClaims(true) && target.hasClaims()) {
@@ -86,11 +86,11 @@ final class Owners {
     }
 
     /** Returns what a map holds, as far as this list and, where that may lack tables, the entries' claims tell. */
-    static Holdings holdings(Target target) {
+    static MapContents holdings(TargetMap target) {
         Map<SourceTable, String> tables = new HashMap<>();
         boolean hasClaims = target.hasClaims();
         if (target.entries().isEmpty() && !hasClaims) {
-            return new Holdings(false, tables);
+            return new MapContents(false, tables);
         }
         Map<Object, Object> all = listOf(target);
         Object first = all.remove(target.name());
@@ -105,27 +105,27 @@ final class Owners {
             owners.stream()
                     .map(owner -> owner.split(SEPARATOR, -1))
                     .forEach(names -> tables.put(
-                            new SourceTable(Holdings.ANY_SOURCE, new TableId(names[0], names[1], names[2])), ""));
+                            new SourceTable(MapContents.ANY_SOURCE, new TableId(names[0], names[1], names[2])), ""));
         }
-        return new Holdings(!complete, tables);
+        return new MapContents(!complete, tables);
     }
 
     /** Returns the tables that have fed a map, in any job. */
-    static List<SourceTable> tables(Target target) {
+    static List<SourceTable> tables(TargetMap target) {
         return listOf(target).values().stream()
                 .flatMap(text -> Listed.parse(text).stream())
                 .map(Listed::table)
                 .toList();
     }
 
-    private static Map<Object, Object> listOf(Target target) {
+    private static Map<Object, Object> listOf(TargetMap target) {
         return target.owners()
                 .getAll(target.owners().keys().stream()
                         .filter(key -> mapOf(key).equals(target.name()))
                         .toList());
     }
 
-    private static Set<String> claimants(Target target) {
+    private static Set<String> claimants(TargetMap target) {
         Set<String> owners = new HashSet<>();
         for (int partition = 0; partition < target.partitionCount(); partition++) {
             List<Object> keys = new ArrayList<>();

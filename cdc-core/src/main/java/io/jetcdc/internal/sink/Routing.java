@@ -2,8 +2,8 @@ package io.jetcdc.internal.sink;
 
 import com.hazelcast.function.FunctionEx;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.row.SourceTable;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.row.TableId;
 
 /**
  * Gives each record to the one processor that writes its entry. That follows from the map key if the key function reads
@@ -25,7 +25,7 @@ record Routing(FunctionEx<? super ChangeRecord, ?> keyFn, boolean remote) implem
 
     /** The job's cluster may be unable to serialize a key that is meant for another. */
     boolean isByKey(RowProbe probe, Object key) {
-        return !probe.sawRow() && (!remote || HazelcastTarget.isPlain(key));
+        return !probe.sawRow() && (!remote || HazelcastTargetMap.isPlain(key));
     }
 
     static boolean isForLeader(ChangeRecord record) {

@@ -1,20 +1,19 @@
 package io.jetcdc.internal.sink;
 
-import com.hazelcast.internal.util.collection.Long2LongHashMap;
-import com.hazelcast.internal.util.function.LongLongConsumer;
+import io.jetcdc.internal.spi.LongMap;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** Sequence values by fingerprint, in shards, so that growing to millions never stops the sink for long. */
 final class SequenceTable {
-    static final long NONE = Long.MIN_VALUE;
+    static final long NONE = LongMap.NONE;
 
     private static final int SHARD_BITS = 5;
 
-    private final Long2LongHashMap[] shards = new Long2LongHashMap[1 << SHARD_BITS];
+    private final LongMap[] shards = new LongMap[1 << SHARD_BITS];
 
     SequenceTable() {
-        Arrays.setAll(shards, shard -> new Long2LongHashMap(NONE));
+        Arrays.setAll(shards, shard -> new LongMap());
     }
 
     long get(long fingerprint) {
@@ -26,16 +25,16 @@ final class SequenceTable {
     }
 
     int size() {
-        return Stream.of(shards).mapToInt(Long2LongHashMap::size).sum();
+        return Stream.of(shards).mapToInt(LongMap::size).sum();
     }
 
-    void forEach(LongLongConsumer pairs) {
-        for (Long2LongHashMap shard : shards) {
-            shard.longForEach(pairs);
+    void forEach(LongMap.Visitor pairs) {
+        for (LongMap shard : shards) {
+            shard.forEach(pairs);
         }
     }
 
-    private Long2LongHashMap shardOf(long fingerprint) {
+    private LongMap shardOf(long fingerprint) {
         return shards[(int) (fingerprint >>> (Long.SIZE - SHARD_BITS))];
     }
 }

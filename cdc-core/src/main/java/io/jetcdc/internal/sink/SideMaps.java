@@ -4,6 +4,7 @@ import com.hazelcast.config.MapConfig;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
+import io.jetcdc.internal.runtime.hazelcast.MapPolicy;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.jetcdc.internal.sink;
 
 import com.hazelcast.jet.config.ProcessingGuarantee;
-import io.jetcdc.internal.control.SinkProgress;
+import io.jetcdc.internal.runtime.store.SinkProgress;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;

@@ -4,8 +4,8 @@ import com.hazelcast.jet.config.ProcessingGuarantee;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.control.SinkProgress;
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.runtime.store.SinkProgress;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one processor of a sink that gets the records with no row. It announces {@link Floor}s to all, learns when they
+ * The one processor of a sink that gets the records with no row. It announces {@link Cutoff}s to all, learns when they
  * have swept, watches the map for damage, and tells those who wait for the job how far the sink is.
  *
  * <p>Whether an earlier record can still arrive is told by checkpoints, or in a job without them by the clock.
@@ -26,12 +26,12 @@ final class SinkLeader {
 
     private final String mapName;
     private final SinkJob job;
-    private final SinkNotes notes;
+    private final SinkExchange notes;
     private final int life;
     private final boolean oneTable;
-    private final Floors floors;
+    private final Cutoffs cutoffs;
     private final KeylessTables keyless;
-    private final Healer healer;
+    private final MapRepairer repairer;
     private final Set<SourceTable> tables;
     private final int[] tablesTold;
     private final long memoryNanos;
@@ -42,9 +42,9 @@ final class SinkLeader {
     private boolean tidied;
     private boolean last;
 
-    /** {@code marksLost} if the restored floors cannot be swept. */
+    /** {@code marksLost} if the restored cutoffs cannot be swept. */
     SinkLeader(
-            Target target,
+            TargetMap target,
             SinkJob job,
             MapSinkSettings settings,
             SinkState state,
@@ -52,25 +52,25 @@ final class SinkLeader {
             long memoryNanos) {
         this.mapName = target.name();
         this.job = job;
-        this.notes = new SinkNotes(job);
+        this.notes = new SinkExchange(job);
         this.life = state.life() + 1;
         this.memoryNanos = memoryNanos;
         this.oneTable = settings.oneTable();
         this.startedAt = job.nanoTime();
         this.inspectedAt = startedAt;
-        this.floors = marksLost
-                ? new Floors(life, List.of(), List.of(), 0)
-                : new Floors(life, state.floors(), state.ends(), 0);
+        this.cutoffs = marksLost
+                ? new Cutoffs(life, List.of(), List.of(), 0)
+                : new Cutoffs(life, state.cutoffs(), state.ends(), 0);
         this.keyless = new KeylessTables(mapName, job, state.keyless());
         this.tables = new HashSet<>(state.tables());
         this.tablesTold = new int[job.processors()];
-        this.healer = new Healer(target, job, settings.mayExpire(), tables, this::collectTables);
+        this.repairer = new MapRepairer(target, job, settings.mayExpire(), tables, this::collectTables);
         tables.addAll(notes.earlierTables());
-        tables.addAll(healer.inheritedTables());
+        tables.addAll(repairer.inheritedTables());
         if (marksLost) {
-            state.floors().forEach(floor -> tables.add(floor.table()));
+            state.cutoffs().forEach(cutoff -> tables.add(cutoff.table()));
         }
-        healer.start(state.isGuarded(), marksLost, target.entries()::isEmpty);
+        repairer.start(state.isGuarded(), marksLost, target.entries()::isEmpty);
         publish();
     }
 
@@ -79,20 +79,20 @@ final class SinkLeader {
         boolean marker =
                 operation == Operation.TRUNCATE || operation == Operation.SYNC_BEGIN || operation == Operation.SYNC_END;
         if ((marker || operation.isRowChange()) && !keyless.passesOver(record, now()) && marker) {
-            floors.accept(record, now());
+            cutoffs.accept(record, now());
         }
     }
 
     /** Tells whether the other processors have news to hear or to give. */
     boolean isBusy() {
-        return floors.hasChanged() || floors.isSweeping();
+        return cutoffs.hasChanged() || cutoffs.isSweeping();
     }
 
     /** Does what is due by the clock. */
     void advance() {
         if (job.guarantee() == ProcessingGuarantee.NONE) {
             settle(now() - OVERTAKING_NANOS);
-            floors.forget(last ? now() : now() - memoryNanos);
+            cutoffs.forget(last ? now() : now() - memoryNanos);
             tidy();
         }
         if (job.nanoTime() - inspectedAt > INSPECTION_NANOS) {
@@ -113,8 +113,8 @@ final class SinkLeader {
                         life,
                         job.execution(),
                         checkpoints,
-                        floors.saved(),
-                        floors.savedEnds(),
+                        cutoffs.saved(),
+                        cutoffs.savedEnds(),
                         tables,
                         keyless.waiting(),
                         version1,
@@ -124,7 +124,7 @@ final class SinkLeader {
     }
 
     void committed() {
-        floors.forget(settledUpTo());
+        cutoffs.forget(settledUpTo());
         tidy();
         publish();
     }
@@ -133,16 +133,17 @@ final class SinkLeader {
     void complete() {
         if (!last) {
             inspect();
-            if (healer.isHealing()) {
+            if (repairer.isHealing()) {
                 throw new CdcException(
-                        "The map '" + mapName + "' was damaged while it was filled, and its sources have ended."
-                                + " Remedy: run the job again.");
+                        CdcException.Kind.DESTINATION,
+                        "The map '" + mapName + "' was damaged while it was filled, and its sources have ended.",
+                        "run the job again.");
             }
             keyless.settle(Long.MAX_VALUE);
-            floors.settle(Long.MAX_VALUE, Long.MAX_VALUE);
-            floors.abandon();
+            cutoffs.settle(Long.MAX_VALUE, Long.MAX_VALUE);
+            cutoffs.abandon();
             last = true;
-            notes.announce(new SinkNotes.Announcement(floors.published(), true));
+            notes.announce(new SinkExchange.Announcement(cutoffs.published(), true));
         }
     }
 
@@ -161,13 +162,13 @@ final class SinkLeader {
 
     private void settle(long upTo) {
         keyless.settle(upTo);
-        floors.settle(upTo, checkpoints);
+        cutoffs.settle(upTo, checkpoints);
     }
 
     private void inspect() {
         inspectedAt = job.nanoTime();
         collectTables();
-        healer.inspect();
+        repairer.inspect();
     }
 
     private void tidy() {
@@ -178,23 +179,23 @@ final class SinkLeader {
     }
 
     private void publish() {
-        if (floors.isSweeping()) {
-            floors.finish(notes.swept(), now());
+        if (cutoffs.isSweeping()) {
+            cutoffs.finish(notes.swept(), now());
         }
-        healer.advance(!floors.isIdle());
-        if (floors.hasChanged()) {
-            notes.announce(new SinkNotes.Announcement(floors.published(), last));
+        repairer.advance(!cutoffs.isIdle());
+        if (cutoffs.hasChanged()) {
+            notes.announce(new SinkExchange.Announcement(cutoffs.published(), last));
         }
         String waitsFor = Stream.concat(
                         Stream.of("The map '" + mapName + "' was damaged, and its tables are being read again.")
-                                .filter(text -> healer.isHealing()),
+                                .filter(text -> repairer.isHealing()),
                         keyless.waiting().stream()
                                 .filter(tables::contains)
                                 .map(table -> "The map '" + mapName + "' waits for " + table.table()
                                         + " to have a primary key again."))
                 .sorted()
                 .collect(Collectors.joining(" "));
-        SinkProgress progress = new SinkProgress(job.execution(), floors.received(), floors.swept(), waitsFor);
+        SinkProgress progress = new SinkProgress(job.execution(), cutoffs.received(), cutoffs.swept(), waitsFor);
         if (!progress.equals(reported)) {
             job.report(progress);
             reported = progress;

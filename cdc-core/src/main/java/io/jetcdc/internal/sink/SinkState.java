@@ -3,8 +3,8 @@ package io.jetcdc.internal.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.codec.Wire;
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.SourceTable;
 import java.io.DataInput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,7 +22,7 @@ import java.util.stream.LongStream;
  * @param ends of readings, which have yet to be settled
  * @param tables those that have fed the map
  * @param keyless the tables that wait for a key
- * @param marks pieces of {@link RecentWrites}
+ * @param marks pieces of {@link SequenceFilter}
  * @param markNotes the notes that hold more of those
  * @param version1 what version 1 saved, while that is still needed: lines of text with its version, the id in the names
  *     of its side maps, its mark in the undo log, and its open refreshes
@@ -31,8 +31,8 @@ record SinkState(
         int life,
         String execution,
         long checkpoints,
-        List<Floor> floors,
-        List<Floor> ends,
+        List<Cutoff> cutoffs,
+        List<Cutoff> ends,
         Set<SourceTable> tables,
         Set<SourceTable> keyless,
         String version1,
@@ -58,8 +58,10 @@ record SinkState(
             if (part[0] == '1') {
                 leader = ofVersion1(new String(part, UTF_8));
             } else if (part[0] != VERSION) {
-                throw new CdcException("The map sink's saved state was written by a later release of Jet CDC."
-                        + " Remedy: resume with that one, or start the job without saved state.");
+                throw new CdcException(
+                        CdcException.Kind.SAVED_STATE,
+                        "The map sink's saved state was written by a later release of Jet CDC.",
+                        "resume with that one, or start the job without saved state.");
             } else if (part[1] == MARKS) {
                 marks.add(Arrays.copyOfRange(part, 2, part.length));
             } else if (part[1] == NOTES) {
@@ -72,7 +74,7 @@ record SinkState(
                 leader.life,
                 leader.execution,
                 leader.checkpoints,
-                leader.floors,
+                leader.cutoffs,
                 leader.ends,
                 leader.tables,
                 leader.keyless,
@@ -88,8 +90,8 @@ record SinkState(
             Wire.writeCount(out, life);
             Wire.writeString(out, execution);
             Wire.writeLong(out, checkpoints);
-            Floor.write(out, floors);
-            Floor.write(out, ends);
+            Cutoff.write(out, cutoffs);
+            Cutoff.write(out, ends);
             Wire.writeString(out, SourceTable.text(tables));
             Wire.writeString(out, SourceTable.text(keyless));
             Wire.writeString(out, version1);
@@ -122,8 +124,8 @@ record SinkState(
                 Wire.readCount(in),
                 Wire.readString(in),
                 Wire.readLong(in),
-                Floor.read(in),
-                Floor.read(in),
+                Cutoff.read(in),
+                Cutoff.read(in),
                 SourceTable.parseAll(Wire.readString(in)),
                 SourceTable.parseAll(Wire.readString(in)),
                 Wire.readString(in),

@@ -1,25 +1,24 @@
 package io.jetcdc.internal.sink;
 
 import com.hazelcast.function.FunctionEx;
-import com.hazelcast.internal.serialization.Data;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.nio.serialization.HazelcastSerializationException;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.RecordPart;
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.row.SourceTable;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the records of one table into {@link Write}s, in whatever order they come. */
+/** Turns the records of one table into {@link EntryWrite}s, in whatever order they come. */
 final class TableWriter {
     private final SourceTable table;
     private final Context context;
-    private final Target target;
+    private final TargetMap target;
     private long sequenceSource;
     private long seed;
     private Owners.@Nullable Owner owner;
@@ -30,13 +29,13 @@ final class TableWriter {
     private final boolean marked;
 
     /** What is true of the table for now; see {@link #follow}. */
-    private @Nullable Floor sweptBelow;
+    private @Nullable Cutoff sweptBelow;
 
     private boolean inReading;
 
     /** What all tables of a processor work with. {@code registered} learns of a table that is about to be written. */
     record Context(
-            Sweep.Parts parts,
+            RefreshSweeper.Parts parts,
             MapSinkSettings settings,
             Routing routing,
             UndoLog undo,
@@ -49,7 +48,7 @@ final class TableWriter {
         this.table = table;
         this.context = context;
         this.target = context.parts.target();
-        this.seed = RecentWrites.seed(table, 0, context.parts.life());
+        this.seed = SequenceFilter.seed(table, 0, context.parts.life());
     }
 
     boolean isOf(ChangeRecord record) {
@@ -59,12 +58,12 @@ final class TableWriter {
                 && table.table().database().equals(record.database());
     }
 
-    /** Takes up the table's floors. */
-    void follow(List<Floor> floors) {
-        inReading = floors.stream().anyMatch(Floor::reading);
-        sweptBelow = floors.stream()
-                .filter(floor -> floor.sweep() != 0 && floor.life() == context.parts.life())
-                .max(Floor.ORDER)
+    /** Takes up the table's cutoffs. */
+    void follow(List<Cutoff> cutoffs) {
+        inReading = cutoffs.stream().anyMatch(Cutoff::reading);
+        sweptBelow = cutoffs.stream()
+                .filter(cutoff -> cutoff.sweep() != 0 && cutoff.life() == context.parts.life())
+                .max(Cutoff.ORDER)
                 .orElse(null);
 
         looked = false;
@@ -85,13 +84,16 @@ final class TableWriter {
 
     void apply(ChangeRecord record) {
         boolean deletion = record.operation() == Operation.DELETE;
-        if (record.superseded() || isBelowFloor(record)) {
+        if (record.superseded() || isBelowCutoff(record)) {
             return;
         } else if (!deletion && !record.value().missingColumns().isEmpty()) {
-            throw new CdcException("A change of " + table.table() + " lacks the columns "
-                    + record.value().missingColumns()
-                    + ", and would overwrite the map's entry without them. Remedy: have the database send whole rows:"
-                    + " record type PG_FULL on YugabyteDB, REPLICA IDENTITY FULL on PostgreSQL.");
+            throw new CdcException(
+                    CdcException.Kind.DESTINATION,
+                    "A change of " + table.table() + " lacks the columns "
+                            + record.value().missingColumns()
+                            + ", and would overwrite the map's entry without them.",
+                    "have the database send whole rows:"
+                            + " record type PG_FULL on YugabyteDB, REPLICA IDENTITY FULL on PostgreSQL.");
         }
         RowProbe probe = new RowProbe(record, null);
         FunctionEx<? super ChangeRecord, ?> keyFn = context.settings.keyFn();
@@ -120,7 +122,7 @@ final class TableWriter {
         if (!admit(record, fingerprint)) {
             return;
         }
-        Data value = valueOf(record);
+        Object value = valueOf(record);
         Owners.Owner writer = value == null ? find(layout) : register(layout);
         // Where tables share a map, a row that moves between them must not be undone by a late record of the first.
         boolean overtaken = value != null
@@ -128,28 +130,30 @@ final class TableWriter {
                 && !context.parts
                         .recent()
                         .admit(
-                                RecentWrites.mix(
-                                        record.sequenceSource() + context.parts.life() + RecentWrites.mix(fingerprint)),
+                                SequenceFilter.mix(record.sequenceSource()
+                                        + context.parts.life()
+                                        + SequenceFilter.mix(fingerprint)),
                                 record.sequenceValue());
         if (writer != null) {
-            add(record, Write.of(writer, key, overtaken ? null : value));
+            add(record, EntryWrite.of(writer, key, overtaken ? null : value));
         }
     }
 
     private void applyByRow(ChangeRecord record, @Nullable Object key, @Nullable Object ofKeyAlone) {
         String row = record.key().toJson();
-        if (!admit(record, Write.fingerprint(target, row))
+        if (!admit(record, EntryWrite.fingerprint(target, row))
                 || (ofKeyAlone != null && wasWrittenLater(record, ofKeyAlone))) {
             return;
         }
-        Data value = valueOf(record);
+        Object value = valueOf(record);
         if (key == null && value != null) {
             throw nullKey(record);
         }
         if (value != null || find() != null) {
             add(
                     record,
-                    new Write(register(Owners.Layout.BY_ROW), row, key, value, () -> formerKeys(record, ofKeyAlone)));
+                    new EntryWrite(
+                            register(Owners.Layout.BY_ROW), row, key, value, () -> formerKeys(record, ofKeyAlone)));
         }
     }
 
@@ -157,7 +161,7 @@ final class TableWriter {
     private boolean wasWrittenLater(ChangeRecord record, Object ofKeyAlone) {
         return context.parts
                 .recent()
-                .reaches(RecentWrites.mix(seed + target.fingerprint(ofKeyAlone)), record.sequenceValue() + 1);
+                .reaches(SequenceFilter.mix(seed + target.fingerprint(ofKeyAlone)), record.sequenceValue() + 1);
     }
 
     /** A row may have been written before its table's keys were noted. */
@@ -167,7 +171,7 @@ final class TableWriter {
         return Stream.of(before, ofKeyAlone).filter(Objects::nonNull).toList();
     }
 
-    private void add(ChangeRecord record, Write write) {
+    private void add(ChangeRecord record, EntryWrite write) {
         // A row can overtake its SYNC_BEGIN. Its number then tells that it is not of the first snapshot.
         boolean swept = marked || inReading || (covered && record.sequenceValue() != 0);
         if (write.value() != null
@@ -179,7 +183,7 @@ final class TableWriter {
         context.parts.buffer().add(write);
     }
 
-    private boolean isBelowFloor(ChangeRecord record) {
+    private boolean isBelowCutoff(ChangeRecord record) {
         return sweptBelow != null
                 && sweptBelow.sequenceSource() == record.sequenceSource()
                 && record.sequenceValue() < sweptBelow.sequence();
@@ -188,12 +192,12 @@ final class TableWriter {
     private boolean admit(ChangeRecord record, long fingerprint) {
         if (record.sequenceSource() != sequenceSource) {
             sequenceSource = record.sequenceSource();
-            seed = RecentWrites.seed(table, sequenceSource, context.parts.life());
+            seed = SequenceFilter.seed(table, sequenceSource, context.parts.life());
         }
-        return context.parts.recent().admit(RecentWrites.mix(seed + fingerprint), record.sequenceValue());
+        return context.parts.recent().admit(SequenceFilter.mix(seed + fingerprint), record.sequenceValue());
     }
 
-    private @Nullable Data valueOf(ChangeRecord record) {
+    private @Nullable Object valueOf(ChangeRecord record) {
         Object value = record.operation() == Operation.DELETE
                 ? null
                 : context.settings.valueFn().apply(record);
@@ -202,8 +206,9 @@ final class TableWriter {
         } catch (HazelcastSerializationException e) {
             String type = Objects.requireNonNull(value).getClass().getSimpleName();
             throw new CdcException(
-                    "Hazelcast cannot store a " + type + " in the map '" + target.name()
-                            + "'. Remedy: have the class implement"
+                    CdcException.Kind.DESTINATION,
+                    "Hazelcast cannot store a " + type + " in the map '" + target.name() + "'.",
+                    "have the class implement"
                             + " Serializable, or call CdcSerialization.register(config.getSerializationConfig(), "
                             + type + ".class) for members and clients.",
                     e);
@@ -236,14 +241,18 @@ final class TableWriter {
             known = context.parts.owners().register(table, layout);
             owner = known;
             registered = true;
-            context.registered.accept(table, before != null && Sweep.isByKey(before) != Sweep.isByKey(known));
+            context.registered.accept(
+                    table, before != null && RefreshSweeper.isByKey(before) != RefreshSweeper.isByKey(known));
         }
         return known;
     }
 
     private CdcException nullKey(ChangeRecord record) {
-        return new CdcException("The key function of the sink to '" + target.name() + "' gave null for a "
-                + record.operation() + " of " + table.table()
-                + ". Remedy: take the key from record.key(), or return null from the value function for such rows.");
+        return new CdcException(
+                CdcException.Kind.DESTINATION,
+                "The key function of the sink to '" + target.name() + "' gave null for a "
+                        + record.operation() + " of " + table.table()
+                        + ".",
+                "take the key from record.key(), or return null from the value function for such rows.");
     }
 }

@@ -1,8 +1,8 @@
 package io.jetcdc.internal.sink;
 
-import com.hazelcast.internal.serialization.impl.HeapData;
-import io.jetcdc.internal.codec.Wire;
-import io.jetcdc.internal.row.SourceTable;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class UndoLog {
     static final String NOTES = "undo/";
 
-    private final Target target;
+    private final TargetMap target;
     private final SinkJob job;
     private final String prefix;
-    private final Map<SourceTable, List<Write>> added = new HashMap<>();
+    private final Map<SourceTable, List<EntryWrite>> added = new HashMap<>();
     private final List<String> uncovered = new ArrayList<>();
     private final List<String> covered = new ArrayList<>();
     private long checkpoints;
@@ -33,7 +33,7 @@ final class UndoLog {
     /** An entry to take back. */
     record Entry(SourceTable table, Object key, @Nullable String row) {}
 
-    UndoLog(Target target, SinkJob job, int life) {
+    UndoLog(TargetMap target, SinkJob job, int life) {
         this.target = target;
         this.job = job;
         this.prefix = NOTES + life + "/" + job.execution() + "/";
@@ -53,7 +53,7 @@ final class UndoLog {
         }
     }
 
-    void add(SourceTable table, Write write) {
+    void add(SourceTable table, EntryWrite write) {
         added.computeIfAbsent(table, absent -> new ArrayList<>()).add(write);
     }
 
@@ -65,13 +65,11 @@ final class UndoLog {
         String name = prefix + checkpoints + "/" + job.processor() + "/" + notes++;
         job.put(name, Wire.toBytes(out -> {
             Wire.writeCount(out, added.size());
-            for (Map.Entry<SourceTable, List<Write>> table : added.entrySet()) {
+            for (Map.Entry<SourceTable, List<EntryWrite>> table : added.entrySet()) {
                 Wire.writeString(out, table.getKey().text());
                 Wire.writeCount(out, table.getValue().size());
-                for (Write write : table.getValue()) {
-                    Wire.writeBytes(
-                            out,
-                            target.data(Objects.requireNonNull(write.key())).toByteArray());
+                for (EntryWrite write : table.getValue()) {
+                    Wire.writeBytes(out, Serialized.bytes(target.data(Objects.requireNonNull(write.key()))));
                     Wire.writeNullableString(out, write.row());
                 }
             }
@@ -98,7 +96,7 @@ final class UndoLog {
             SourceTable table = SourceTable.parse(Wire.readString(in));
             for (int left = Wire.readCount(in); left > 0; left--) {
                 entries.add(new Entry(
-                        table, target.keyFrom(new HeapData(Wire.readBytes(in))), Wire.readNullableString(in)));
+                        table, target.keyFrom(Serialized.of(Wire.readBytes(in))), Wire.readNullableString(in)));
             }
         }
         return entries;

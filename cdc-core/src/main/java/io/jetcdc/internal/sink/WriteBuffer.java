@@ -1,6 +1,6 @@
 package io.jetcdc.internal.sink;
 
-import com.hazelcast.internal.serialization.Data;
+import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,16 +24,16 @@ final class WriteBuffer {
     private static final int FLOOD_WRITES = 200;
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
 
-    private final Target target;
+    private final TargetMap target;
     private final SinkJob job;
     private final Owners owners;
     private final UndoLog undo;
-    private List<Write> writes = new ArrayList<>();
+    private List<EntryWrite> writes = new ArrayList<>();
     private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(null);
     private long bytes;
     private long sentAt;
 
-    WriteBuffer(Target target, SinkJob job, Owners owners, UndoLog undo) {
+    WriteBuffer(TargetMap target, SinkJob job, Owners owners, UndoLog undo) {
         this.target = target;
         this.job = job;
         this.owners = owners;
@@ -41,10 +41,10 @@ final class WriteBuffer {
         this.sentAt = job.nanoTime();
     }
 
-    void add(Write write) {
-        Data value = write.value();
+    void add(EntryWrite write) {
+        Object value = write.value();
         writes.add(write);
-        bytes += value == null ? 0 : value.totalSize();
+        bytes += value == null ? 0 : Serialized.size(value);
         if (writes.size() >= (owners.hasClaims(false) ? MAX_CLAIMED_WRITES : MAX_WRITES) || bytes >= MAX_BYTES) {
             send();
         }
@@ -64,7 +64,7 @@ final class WriteBuffer {
 
     /** Waits for the batch on its way. */
     void await() {
-        Store.await(inFlight);
+        MapHandle.await(inFlight);
     }
 
     private void send() {
@@ -72,7 +72,7 @@ final class WriteBuffer {
         if (writes.isEmpty()) {
             return;
         }
-        List<Write> batch = writes;
+        List<EntryWrite> batch = writes;
         writes = new ArrayList<>(batch.size());
         bytes = 0;
         undo.write();
@@ -82,9 +82,9 @@ final class WriteBuffer {
         } else {
             Map<Object, Object> puts = new HashMap<>(batch.size() * 2);
             Set<Object> removals = new HashSet<>();
-            for (Write write : batch) {
+            for (EntryWrite write : batch) {
                 Object key = Objects.requireNonNull(write.key());
-                Data value = write.value();
+                Object value = write.value();
                 watcher.accept(key);
                 if (value != null) {
                     puts.put(key, value);

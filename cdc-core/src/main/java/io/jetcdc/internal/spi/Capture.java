@@ -3,6 +3,8 @@ package io.jetcdc.internal.spi;
 import io.jetcdc.StartMode;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +16,12 @@ public interface Capture<T> extends Serializable {
     /** Returns the number of processors on each member. */
     int localParallelism();
 
-    /** Tells whether the source has exactly one processor in the whole cluster. */
-    default boolean isSingle() {
-        return false;
+    default Set<Capability> capabilities() {
+        return Set.of();
     }
 
-    /** Tells whether this capture answers the {@linkplain Board#requests() requests} of users. */
-    default boolean takesRequests() {
-        return false;
+    default boolean has(Capability capability) {
+        return capabilities().contains(capability);
     }
 
     /**
@@ -48,6 +48,18 @@ public interface Capture<T> extends Serializable {
 
     /** Drops what this source created on the server, such as a slot. Does nothing if that is already gone. */
     void dropServerObjects();
+
+    /**
+     * Drops what a job that has ended created.
+     *
+     * @param notes gives the notes that are left in the job's {@link SourceStore}
+     * @param states its saved states, where they outlive it
+     * @return false if it may have created {@link Capability#UNNAMED_OBJECTS} that neither of the two names
+     */
+    default boolean dropServerObjects(Function<String, byte @Nullable []> notes, List<byte[]> states) {
+        dropServerObjects();
+        return true;
+    }
 
     /** Returns a capture for a run without checkpoints, which has the server keep no log if the process is killed. */
     default Capture<T> temporary() {

@@ -4,6 +4,7 @@ import com.hazelcast.logging.ILogger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,13 +86,22 @@ public interface CaptureContext<T> {
      */
     Runnable onCancel(Runnable abort);
 
-    /** Waits for the given time. Thread-safe, like the three methods around it. */
+    /** Waits for the given time. Thread-safe, like {@link #onCancel} and {@link #checkCancelled}. */
     void pause(Duration time);
+
+    /** Waits for a value that depends on the {@link #store} or on what is {@link #committed}. Thread-safe. */
+    default <V> V await(Supplier<@Nullable V> condition) {
+        V value = condition.get();
+        for (; value == null; value = condition.get()) {
+            pause(Duration.ofMillis(10));
+        }
+        return value;
+    }
 
     /** Throws if the job has ended. */
     void checkCancelled();
 
-    Board board();
+    SourceStore store();
 
     /** Sets a metric. Records by operation are counted by the processor. Thread-safe. */
     void metric(Metric metric, long value);

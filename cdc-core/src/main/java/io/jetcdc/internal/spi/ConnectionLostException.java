@@ -8,6 +8,11 @@ public final class ConnectionLostException extends CdcException {
     private static final long serialVersionUID = 1L;
 
     public ConnectionLostException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(message, "", cause);
+    }
+
+    /** Takes the remedy for when it is not tried again. */
+    public ConnectionLostException(String problem, String remedy, @Nullable Throwable cause) {
+        super(Kind.CONNECTION, problem, remedy, cause);
     }
 }

@@ -1,6 +1,6 @@
 package io.jetcdc.internal.spi;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

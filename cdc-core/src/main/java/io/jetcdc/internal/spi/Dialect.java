@@ -1,7 +1,7 @@
 package io.jetcdc.internal.spi;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.io.Serializable;
 
 /**

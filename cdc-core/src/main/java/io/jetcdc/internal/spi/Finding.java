@@ -2,7 +2,7 @@ package io.jetcdc.internal.spi;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -27,6 +27,11 @@ public record Finding(
         return new Finding(true, problem, remedy);
     }
 
+    /** Returns a failure as a finding, with a remedy for one that has none. */
+    public static Finding of(CdcException failure, String otherwise) {
+        return error(failure.problem(), failure.remedy().isEmpty() ? otherwise : failure.remedy());
+    }
+
     public static Finding warning(String problem, String remedy) {
         return new Finding(false, problem, remedy);
     }
@@ -44,8 +49,11 @@ public record Finding(
                 .map(finding -> "\n - " + finding)
                 .collect(Collectors.joining());
         if (!errors.isEmpty()) {
-            throw new CdcException("Source '" + sourceName + "' cannot start:" + errors
-                    + wayAround(findings).map(text -> "\n" + text).orElse(""));
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "Source '" + sourceName + "' cannot start:" + errors
+                            + wayAround(findings).map(text -> "\n" + text).orElse(""),
+                    "");
         }
     }
 
@@ -66,5 +74,9 @@ public record Finding(
     @Override
     public String toString() {
         return problem + " Remedy: " + remedy;
+    }
+
+    public CdcException toException(CdcException.Kind kind) {
+        return new CdcException(kind, problem, remedy);
     }
 }

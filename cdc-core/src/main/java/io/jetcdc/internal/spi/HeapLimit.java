@@ -12,9 +12,12 @@ public final class HeapLimit {
     /** Takes the size of a row as the server sends it. */
     public static void require(long bytes) {
         if (bytes > MAX_ROW_BYTES) {
-            throw new CdcException("The server is sending a row of at least " + (bytes >> 20)
-                    + " MB, and the limit is a sixth of the heap, " + (MAX_ROW_BYTES >> 20)
-                    + " MB. Remedy: give the members more heap, or leave the table out.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "The server is sending a row of at least " + (bytes >> 20)
+                            + " MB, and the limit is a sixth of the heap, " + (MAX_ROW_BYTES >> 20)
+                            + " MB.",
+                    "give the members more heap, or leave the table out.");
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.jetcdc.internal.spi;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package io.jetcdc.internal.spi;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.Map;
 
 /** Reads committed transactions in commit order, on the caller's thread, holding little in memory at once. */

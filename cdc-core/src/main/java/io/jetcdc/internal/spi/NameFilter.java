@@ -116,8 +116,10 @@ public record NameFilter(List<Pattern> include, List<Pattern> exclude) implement
         @Override
         public char charAt(int index) {
             if (++steps > MAX_STEPS) {
-                throw new CdcException("The pattern '" + pattern + "' takes more than a million steps to match '" + name
-                        + "'. Remedy: write it without a repetition inside a repetition.");
+                throw new CdcException(
+                        CdcException.Kind.SET_UP,
+                        "The pattern '" + pattern + "' takes more than a million steps to match '" + name + "'.",
+                        "write it without a repetition inside a repetition.");
             }
             return name.charAt(index);
         }

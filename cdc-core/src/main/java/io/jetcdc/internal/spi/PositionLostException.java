@@ -9,6 +9,6 @@ public final class PositionLostException extends CdcException {
 
     /** Takes the cause alone: the capture adds the remedy, which is the same on every database with one log. */
     public PositionLostException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        super(Kind.POSITION, message, "", cause);
     }
 }

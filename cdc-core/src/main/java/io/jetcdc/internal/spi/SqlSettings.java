@@ -3,11 +3,12 @@ package io.jetcdc.internal.spi;
 import io.jetcdc.StartMode;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of a database with one log. A dialect acts on the filter, the login, the start mode, position and time,
- * {@code statements} and {@code skipUnreadyTables}; the rest is the capture's business.
+ * {@link Flag#STATEMENTS} and {@link Flag#SKIP_UNREADY_TABLES}; the rest is the capture's business.
  *
  * @param chosenMode the start mode as the user gave it; in {@code source} one that resumes stands for its first start
  */
@@ -18,13 +19,10 @@ public record SqlSettings(
         @Nullable Instant startTime,
         int snapshotConnections,
         int chunkSize,
-        boolean statements,
-        boolean transactionEnds,
-        boolean skipUnchanged,
-        boolean refreshOnLostPosition,
-        boolean refreshOnReconnect,
-        boolean refreshOnSchemaChange,
-        boolean syncMarkers,
-        boolean skipUnreadyTables,
+        Set<Flag> flags,
         StartMode chosenMode)
-        implements Serializable {}
+        implements Serializable {
+    public boolean is(Flag flag) {
+        return flags.contains(flag);
+    }
+}

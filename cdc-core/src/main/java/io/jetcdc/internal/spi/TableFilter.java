@@ -1,7 +1,7 @@
 package io.jetcdc.internal.spi;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -73,10 +73,11 @@ public record TableFilter(NameFilter schemas, NameFilter tables, NameFilter colu
         }
         if (!missing.isEmpty() && !suspects.isEmpty()) {
             throw new CdcException(
+                    CdcException.Kind.DATA,
                     "The excluded columns " + missing + " are gone from " + table + ", and it cannot be known"
                             + " whether one of " + suspects
-                            + " holds their values. Remedy: correct the column exclude list to the"
-                            + " table as it is now, and start the job again.");
+                            + " holds their values.",
+                    "correct the column exclude list to the" + " table as it is now, and start the job again.");
         }
     }
 

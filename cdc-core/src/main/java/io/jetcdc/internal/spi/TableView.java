@@ -1,6 +1,6 @@
 package io.jetcdc.internal.spi;
 
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

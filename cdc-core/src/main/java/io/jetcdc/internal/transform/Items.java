@@ -1,11 +1,10 @@
 package io.jetcdc.internal.transform;
 
-import com.hazelcast.jet.impl.JetEvent;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the transforms share: Jet hands a custom processor its items still wrapped in their timestamps, if any. */
@@ -15,14 +14,12 @@ final class Items {
     private Items() {}
 
     static ChangeRecord record(Object item) {
-        return (ChangeRecord) (item instanceof JetEvent<?> event ? event.payload() : item);
+        return (ChangeRecord) JetInternals.payload(item);
     }
 
     /** Returns a result with the timestamp of the item that it came from. */
     static Object like(Object item, Object result) {
-        return item instanceof JetEvent<?> event
-                ? Objects.requireNonNull(JetEvent.jetEvent(event.timestamp(), result))
-                : result;
+        return JetInternals.withTimestampOf(item, result);
     }
 
     /** Starts the saved state of one source's records: a list, which Hazelcast serializes value by value. */
@@ -36,8 +33,10 @@ final class Items {
     static List<?> open(Object saved) {
         List<?> state = (List<?>) saved;
         if (!state.get(0).equals(VERSION)) {
-            throw new CdcException("A transform's saved state has the format version " + state.get(0)
-                    + ". Remedy: resume with the release of Jet CDC that wrote it, or a later one.");
+            throw new CdcException(
+                    CdcException.Kind.SAVED_STATE,
+                    "A transform's saved state has the format version " + state.get(0) + ".",
+                    "resume with the release of Jet CDC that wrote it, or a later one.");
         }
         return state.subList(1, state.size());
     }

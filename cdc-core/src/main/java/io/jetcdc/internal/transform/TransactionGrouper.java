@@ -88,9 +88,10 @@ public final class TransactionGrouper extends AbstractProcessor {
             return whole.isEmpty() ? Traversers.empty() : Traversers.singleton(Items.like(item, whole));
         }
         if (log.open.size() >= maxRecords) {
-            throw new CdcException("Transaction " + record.transactionId() + " has more than " + maxRecords
-                    + " records. Remedy: raise the limit in CdcTransforms.transactions, or write in smaller"
-                    + " transactions.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "Transaction " + record.transactionId() + " has more than " + maxRecords + " records.",
+                    "raise the limit in CdcTransforms.transactions, or write in smaller" + " transactions.");
         }
         log.open.add(record);
         return Traversers.empty();
@@ -102,7 +103,10 @@ public final class TransactionGrouper extends AbstractProcessor {
                         + " came where record " + open.size() + " was due."
                 : "Transaction " + open.get(0).transactionId() + " has no end before a record of "
                         + record.transactionId() + ".";
-        return new CdcException(problem + " Remedy: call setIncludeTransactionEnds(true) on the source, and apply"
-                + " CdcTransforms.transactions directly to it, before any filter or map.");
+        return new CdcException(
+                CdcException.Kind.DATA,
+                problem,
+                "call setIncludeTransactionEnds(true) on the source, and apply"
+                        + " CdcTransforms.transactions directly to it, before any filter or map.");
     }
 }

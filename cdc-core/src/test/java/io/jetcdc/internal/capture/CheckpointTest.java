@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.capture.Backlog.Refresh;
+import io.jetcdc.internal.capture.PendingReads.Refresh;
 import io.jetcdc.internal.capture.SnapshotPlan.Progress;
 import io.jetcdc.internal.capture.SnapshotPlan.Slot;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.NameFilter;
@@ -50,8 +50,11 @@ class CheckpointTest {
     @Test
     void opensVersion1() throws IOException {
         // It had the table as one that appeared, and in its fifth refresh, which starts over.
-        Backlog migrated = new Backlog(
-                null, Map.of(ORDERS, new Refresh(ORDERS, false, Set.of(Backlog.AUTOMATIC, "request"))), 5, Set.of());
+        PendingReads migrated = new PendingReads(
+                null,
+                Map.of(ORDERS, new Refresh(ORDERS, false, Set.of(PendingReads.AUTOMATIC, "request"))),
+                5,
+                Set.of());
         assertOpens(golden(1), new Checkpoint<>(TEXT_POSITIONS, state(3).with(migrated), 3, sample().progress(), 0));
     }
 
@@ -129,10 +132,10 @@ class CheckpointTest {
                         List.of(
                                 new Range(new Object[] {100L, "x"}, "order", null, 0, false, 100),
                                 new Range(null, "order", null, 0, false, 100)))),
-                new Backlog(
-                        new Backlog.Reading(
+                new PendingReads(
+                        new PendingReads.Reading(
                                 new Refresh(ORDERS, true, Set.of("request")), new Object[] {1L, "a"}, "order", "shape"),
-                        Map.of(ORDERS, new Refresh(ORDERS, false, Set.of(Backlog.AUTOMATIC))),
+                        Map.of(ORDERS, new Refresh(ORDERS, false, Set.of(PendingReads.AUTOMATIC))),
                         4,
                         Set.of(ORDERS)));
     }

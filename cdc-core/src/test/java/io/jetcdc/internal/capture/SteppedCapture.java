@@ -20,8 +20,8 @@ public final class SteppedCapture {
             return;
         }
         List<ChunkReader<P>> readers = List.of(
-                new ChunkReader<>(new Link<>(settings, dialect, context)),
-                new ChunkReader<>(new Link<>(settings, dialect, context)));
+                new ChunkReader<>(new ReconnectingDatabase<>(settings, dialect, context)),
+                new ChunkReader<>(new ReconnectingDatabase<>(settings, dialect, context)));
         List<Runnable> queries = new ArrayList<>();
         ChunkReaders<P> pool = new ChunkReaders<>() {
             @Override
@@ -44,6 +44,7 @@ public final class SteppedCapture {
                 }
             }
         };
-        new Coordinator<>(settings, dialect, context, new Link<>(settings, dialect, context), pool).run();
+        new Coordinator<>(settings, dialect, context, new ReconnectingDatabase<>(settings, dialect, context), pool)
+                .run();
     }
 }

@@ -24,7 +24,7 @@ import io.jetcdc.CdcSerialization;
 import io.jetcdc.CdcSinks;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.ChangeRecords;
-import io.jetcdc.internal.cluster.Loopback;
+import io.jetcdc.internal.runtime.cluster.Loopback;
 import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -236,14 +236,14 @@ class MapSinkTest {
     void whatVersion1HadSeenOfARefreshIsSparedAndThenRemoved() throws IOException {
         SinkState state = SinkState.of(List.of(
                 getClass().getResourceAsStream("/golden/map-sink-state-v1.txt").readAllBytes()));
-        HazelcastTarget target = new HazelcastTarget(member, name, null);
-        assertThatThrownBy(() -> ReleasedState.of(state.version1(), target, false))
+        HazelcastTargetMap target = new HazelcastTargetMap(member, name, null);
+        assertThatThrownBy(() -> Version1State.of(state.version1(), target, false))
                 .hasMessageContainingAll("middle of a refresh", "Remedy");
         member.getMap("__jet.cdc.seen.1f-2e.4c-1").set(1, true);
         member.getMap("__jet.cdc.seen.1f-2e.4c-2").set(2, true);
         member.getMap("__jet.cdc.undo").set("1f-2e 3d/8", new byte[0]);
 
-        ReleasedState released = ReleasedState.of(state.version1(), target, false);
+        Version1State released = Version1State.of(state.version1(), target, false);
 
         assertThat(List.of(1, 2, 3)).filteredOn(released::spares).containsExactly(1, 2);
         released.swept();

@@ -3,7 +3,7 @@ package io.jetcdc.internal.sink;
 import com.hazelcast.internal.serialization.Data;
 import com.hazelcast.internal.serialization.SerializationService;
 import com.hazelcast.internal.serialization.impl.DefaultSerializationServiceBuilder;
-import io.jetcdc.internal.control.Holdings;
+import io.jetcdc.internal.runtime.store.MapContents;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A target map and its side maps in memory, with the faults of a cluster. */
-public final class MemoryCluster implements Target {
+public final class MemoryCluster implements TargetMap {
     public static final int PARTITIONS = 5;
 
     private static final SerializationService SERIALIZATION = new DefaultSerializationServiceBuilder().build();
@@ -97,7 +97,7 @@ public final class MemoryCluster implements Target {
     }
 
     /** Returns what a sink's supplier would tell the sources. */
-    public Holdings holdings() {
+    public MapContents holdings() {
         return Owners.holdings(this);
     }
 
@@ -107,22 +107,22 @@ public final class MemoryCluster implements Target {
     }
 
     @Override
-    public Store entries() {
+    public MapHandle entries() {
         return new MemoryStore("entries");
     }
 
     @Override
-    public Store owners() {
+    public MapHandle owners() {
         return new MemoryStore("owners");
     }
 
     @Override
-    public Store claims() {
+    public MapHandle claims() {
         return new MemoryStore("claims");
     }
 
     @Override
-    public Store rows() {
+    public MapHandle rows() {
         return new MemoryStore("rows");
     }
 
@@ -132,18 +132,18 @@ public final class MemoryCluster implements Target {
     }
 
     @Override
-    public Store canaries(String sink) {
+    public MapHandle canaries(String sink) {
         return new MemoryStore("canaries " + sink);
     }
 
     @Override
-    public List<Store> allCanaries() {
+    public List<MapHandle> allCanaries() {
         return List.of(canaries("sink"));
     }
 
     @Override
     public Object key(Object key) {
-        return HazelcastTarget.isPlain(key) ? key : data(key);
+        return HazelcastTargetMap.isPlain(key) ? key : data(key);
     }
 
     @Override
@@ -157,7 +157,7 @@ public final class MemoryCluster implements Target {
     }
 
     @Override
-    public Object keyFrom(Data key) {
+    public Object keyFrom(Object key) {
         return key(SERIALIZATION.toObject(key));
     }
 
@@ -199,7 +199,7 @@ public final class MemoryCluster implements Target {
         return maps.computeIfAbsent(name, absent -> new LinkedHashMap<>());
     }
 
-    private final class MemoryStore implements Store {
+    private final class MemoryStore implements MapHandle {
         private final String name;
         private final Map<Object, Object> map;
 

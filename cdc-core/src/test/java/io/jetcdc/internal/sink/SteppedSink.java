@@ -2,9 +2,9 @@ package io.jetcdc.internal.sink;
 
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.control.Holdings;
-import io.jetcdc.internal.control.SinkProgress;
-import io.jetcdc.internal.model.MemoryJob;
+import io.jetcdc.internal.runtime.store.MapContents;
+import io.jetcdc.internal.runtime.store.SinkProgress;
+import io.jetcdc.internal.simulation.MemoryJob;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -67,7 +67,7 @@ public final class SteppedSink implements SinkJob {
     private MapWriter writer() {
         if (writer == null) {
             writer = new MapWriter(
-                    cluster, this, settings, SinkState.of(restored), ReleasedState.NONE, TimeUnit.SECONDS.toNanos(3));
+                    cluster, this, settings, SinkState.of(restored), Version1State.NONE, TimeUnit.SECONDS.toNanos(3));
         }
         return writer;
     }
@@ -175,7 +175,7 @@ public final class SteppedSink implements SinkJob {
 
     @Override
     public boolean marksSnapshot(String source) {
-        return Holdings.of(List.of(job.holdings), source, addressOf(source)) != null;
+        return MapContents.of(List.of(job.holdings), source, addressOf(source)) != null;
     }
 
     @Override

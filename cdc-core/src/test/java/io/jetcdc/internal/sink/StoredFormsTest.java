@@ -3,10 +3,9 @@ package io.jetcdc.internal.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.hazelcast.internal.serialization.Data;
-import io.jetcdc.internal.control.KeptPositions;
-import io.jetcdc.internal.row.SourceTable;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.runtime.store.KeptPositions;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -32,9 +31,9 @@ class StoredFormsTest {
 
     @Test
     void savedState() {
-        List<Floor> floors = List.of(new Floor(TABLE, -7, 2, 40, true, 3, 5));
+        List<Cutoff> cutoffs = List.of(new Cutoff(TABLE, -7, 2, 40, true, 3, 5));
         SinkState state =
-                new SinkState(2, "1f", 6, floors, floors, Set.of(TABLE), Set.of(TABLE), "", List.of(), List.of());
+                new SinkState(2, "1f", 6, cutoffs, cutoffs, Set.of(TABLE), Set.of(TABLE), "", List.of(), List.of());
         assertThat(SinkState.of(List.of(golden("leader", state.encode())))).isEqualTo(state);
 
         byte[] piece = new byte[16];
@@ -42,13 +41,13 @@ class StoredFormsTest {
                 List.of(golden("marks", SinkState.ofMarks(piece)), golden("notes", SinkState.ofNotes("marks/", 1, 3))));
         assertThat(parts.marks()).containsExactly(piece);
         assertThat(parts.markNotes()).containsExactly("marks/1", "marks/2");
-        assertThat(RecentWrites.mix(RecentWrites.seed(TABLE, -7, 2) + 1))
+        assertThat(SequenceFilter.mix(SequenceFilter.seed(TABLE, -7, 2) + 1))
                 .hasToString(GOLDEN.getProperty("fingerprint"));
     }
 
     @Test
     void sideMaps() {
-        Map<String, Data> rows =
+        Map<String, Object> rows =
                 new TreeMap<>(Map.of("{\"id\":1}", cluster.data("one"), "{\"id\":2}", cluster.data("two")));
         Claims claims = new Claims("owner", rows);
         assertThat(Claims.of(golden("claims", (byte[]) claims.stored()))).isEqualTo(claims);

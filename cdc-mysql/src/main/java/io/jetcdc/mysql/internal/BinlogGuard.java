@@ -1,17 +1,18 @@
 package io.jetcdc.mysql.internal;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.debezium.ConnectorGuard;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Database;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.SavedState;
 import io.jetcdc.internal.spi.Transaction;
-import io.jetcdc.mysql.internal.position.Position;
+import io.jetcdc.internal.spi.connector.ConnectorGuard;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the binlog with the direct engine's reader, only to learn what that would read again or work out. */
-final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
+final class BinlogGuard implements ConnectorGuard, LogListener<BinlogPosition> {
 
     private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -27,12 +28,12 @@ final class BinlogGuard implements ConnectorGuard, LogListener<Position> {
     private static final Pattern CODED_LABEL =
             Pattern.compile("(?is)\\b(enum|set)\\s*\\((?:'(?:[^']|'')*+'|[^')])*?\\b(0[xb]|[xb]')");
 
-private final MySqlDialect dialect;
+    private final MySqlDialect dialect;
     private final ILogger logger;
     private final boolean stops;
-    private volatile Database<Position> database;
-    private @Nullable LogReader<Position> log;
-    private Position position;
+    private volatile Database<BinlogPosition> database;
+    private @Nullable LogReader<BinlogPosition> log;
+    private BinlogPosition position;
     private long retryAt = System.nanoTime();
 
     /** Throws if the server does not have the log after the saved state. */
@@ -40,7 +41,7 @@ private final MySqlDialect dialect;
         // The server ends a connection when another comes with the same id, and Debezium has the user's.
         this.dialect = new MySqlDialect(new MySqlSettings(settings.sql(), settings.tls(), null, null));
         this.logger = logger;
-        this.stops = settings.sql().refreshOnSchemaChange();
+        this.stops = settings.sql().is(Flag.REFRESH_ON_SCHEMA_CHANGE);
         this.database = dialect.open(logger);
         try {
             position = saved == SavedState.NONE ? database.begin(false).position() : dialect.decode(saved.encode());
@@ -74,7 +75,7 @@ private final MySqlDialect dialect;
 
     @Override
     public SavedState state() {
-        Position reached = position;
+        BinlogPosition reached = position;
         return () -> dialect.encode(reached);
     }
 
@@ -101,12 +102,12 @@ private final MySqlDialect dialect;
     }
 
     @Override
-    public void commit(Position next) {
+    public void commit(BinlogPosition next) {
         position = next;
     }
 
     @Override
-    public void progress(Position next, long time) {
+    public void progress(BinlogPosition next, long time) {
         position = next;
     }
 
@@ -114,9 +115,11 @@ private final MySqlDialect dialect;
     @Override
     public void insert(TableSchema schema, @Nullable Object[] row) {
         for (int index : labelledColumns(schema)) {
-            if (stops && row[index] instanceof String label && label.codePoints().count() != label.length()) {
-                throw ConnectorGuard.cannotRead(
-                        "the label " + label + " of " + schema.id() + "." + schema.columns().get(index).name());
+            if (stops
+                    && row[index] instanceof String label
+                    && label.codePoints().count() != label.length()) {
+                throw ConnectorGuard.cannotRead("the label " + label + " of " + schema.id() + "."
+                        + schema.columns().get(index).name());
             }
         }
     }
@@ -133,20 +136,16 @@ private final MySqlDialect dialect;
         }
     }
 
-// The connector delivers all the rest.
+    // The connector delivers all the rest.
 
     @Override
-    public void begin(Transaction<Position> transaction) {}
+    public void begin(Transaction<BinlogPosition> transaction) {}
 
     @Override
     public void statement(@Nullable String sql) {}
 
     @Override
     public void request(@Nullable String requestId) {}
-
-    
-
-    
 
     @Override
     public void delete(TableSchema schema, @Nullable Object[] row) {}

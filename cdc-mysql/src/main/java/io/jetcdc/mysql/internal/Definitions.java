@@ -1,17 +1,17 @@
 package io.jetcdc.mysql.internal;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.mysql.internal.binlog.LogSearch;
 import io.jetcdc.mysql.internal.position.Bindings;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Pending;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,27 +30,27 @@ import org.jspecify.annotations.Nullable;
 final class Definitions {
     private static final int MAX_ROUNDS = 50;
 
-    private final Server server;
-    private final Tables tables;
+    private final MySqlServerInfo server;
+    private final TableQueries tables;
     private final LogSearch search;
 
-    Definitions(Server server) {
+    Definitions(MySqlServerInfo server) {
         this.server = server;
-        this.tables = new Tables(server);
+        this.tables = new TableQueries(server);
         this.search = new LogSearch(server);
     }
 
     /** Returns the position at the end of the log. */
-    Position now() {
+    BinlogPosition now() {
         return at(server.end(), true);
     }
 
     /** Returns the position at an earlier point. A table that was altered since is unknown until its last DDL. */
-    Position inThePast(Point start) {
+    BinlogPosition inThePast(Point start) {
         return at(start, false);
     }
 
-    private Position at(Point start, boolean mayLeaveOut) {
+    private BinlogPosition at(Point start, boolean mayLeaveOut) {
         Point readAfter = server.end();
         Map<String, String> databases = new HashMap<>(tables.databases());
         Map<TableId, @Nullable TableDef> current = read(followed());
@@ -74,14 +74,15 @@ final class Definitions {
             }
         });
         pending.addAll(settle(unsettled, mayLeaveOut));
-        return new Position(
-                ddl.start(), new Catalog(databases, Map.of()).with(atStart), List.copyOf(pending), Bindings.NONE);
+        return new BinlogPosition(
+                ddl.start(), new MySqlCatalog(databases, Map.of()).with(atStart), List.copyOf(pending), Bindings.NONE);
     }
 
     /** Returns the tables of the databases that hold a captured one, since any of them may be renamed into its place. */
     private List<TableId> followed() {
         Scope scope = server.scope();
-        List<TableId> all = tables.followed().stream().map(Tables.Listed::id).toList();
+        List<TableId> all =
+                tables.followed().stream().map(TableQueries.Listed::id).toList();
         Set<String> databases =
                 all.stream().filter(scope::captures).map(TableId::database).collect(Collectors.toSet());
         return all.stream()
@@ -94,7 +95,7 @@ final class Definitions {
         List<TableId> captured =
                 definitions.keySet().stream().filter(server.scope()::captures).toList();
         while (true) {
-            Set<TableId> parents = Catalog.EMPTY.with(definitions).ancestors(captured);
+            Set<TableId> parents = MySqlCatalog.EMPTY.with(definitions).ancestors(captured);
             parents.removeAll(definitions.keySet());
             if (parents.isEmpty()) {
                 return;
@@ -104,14 +105,14 @@ final class Definitions {
     }
 
     /** Makes sure that a position has, or will have, a definition for each of the tables. */
-    Position adopt(Position position, List<TableId> adopted) {
+    BinlogPosition adopt(BinlogPosition position, List<TableId> adopted) {
         Map<String, String> databases = new HashMap<>(tables.databases());
         databases.putAll(position.catalog().databases());
         List<Pending> pending = new ArrayList<>(position.pending());
         pending.addAll(settle(new HashSet<>(adopted), true));
-        return new Position(
+        return new BinlogPosition(
                 position.point(),
-                new Catalog(databases, position.catalog().tables()),
+                new MySqlCatalog(databases, position.catalog().tables()),
                 List.copyOf(pending),
                 position.bindings());
     }

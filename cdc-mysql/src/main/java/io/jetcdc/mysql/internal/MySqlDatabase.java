@@ -3,9 +3,10 @@ package io.jetcdc.mysql.internal;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Finding;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.internal.spi.TableView;
@@ -14,14 +15,14 @@ import io.jetcdc.mysql.internal.binlog.BinlogReader;
 import io.jetcdc.mysql.internal.binlog.LogSearch;
 import io.jetcdc.mysql.internal.binlog.Resumption;
 import io.jetcdc.mysql.internal.position.Bindings;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
 import io.jetcdc.mysql.internal.position.StartPosition;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
-import io.jetcdc.mysql.internal.snapshot.KeyOrder;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
+import io.jetcdc.mysql.internal.snapshot.MySqlKeyOrder;
 import io.jetcdc.mysql.internal.snapshot.Views;
 import io.jetcdc.mysql.internal.wire.Connector;
 import java.time.Instant;
@@ -35,16 +36,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One processor's connections to a MySQL or MariaDB server. */
-final class MySqlDatabase implements Database<Position> {
+final class MySqlDatabase implements Database<BinlogPosition> {
     private final MySqlSettings settings;
     private final boolean streams;
     private final ILogger logger;
     private final Connector connector;
-    private final Server server;
-    private final Tables tables;
+    private final MySqlServerInfo server;
+    private final TableQueries tables;
     private final Views views;
     private final Definitions definitions;
-    private final Map<String, KeyOrder> keyOrders = new HashMap<>();
+    private final Map<String, MySqlKeyOrder> keyOrders = new HashMap<>();
     private Set<TableId> blocking = Set.of();
     private @Nullable BinlogReader reader;
 
@@ -52,8 +53,8 @@ final class MySqlDatabase implements Database<Position> {
         this.settings = settings;
         this.streams = settings.sql().source().startMode() != StartMode.SNAPSHOT_ONLY;
         this.connector = new Connector(settings.sql().login(), settings.tls());
-        this.server = new Server(connector, settings.sql().source().filter(), settings.mapping());
-        this.tables = new Tables(server);
+        this.server = new MySqlServerInfo(connector, settings.sql().source().filter(), settings.mapping());
+        this.tables = new TableQueries(server);
         this.views = new Views(server, streams, logger);
         this.definitions = new Definitions(server);
         this.logger = logger;
@@ -61,20 +62,20 @@ final class MySqlDatabase implements Database<Position> {
 
     @Override
     public List<Finding> check(boolean resuming) {
-        return new StartChecks(server, settings).run(resuming);
+        return new MySqlStartChecks(server, settings).run(resuming);
     }
 
     @Override
     public List<TableId> tables() {
-        List<Tables.Listed> captured = tables.captured();
+        List<TableQueries.Listed> captured = tables.captured();
         blocking = captured.stream()
                 .filter(table -> !table.hasViews())
-                .map(Tables.Listed::id)
+                .map(TableQueries.Listed::id)
                 .collect(Collectors.toSet());
         Set<TableId> waiting = reader == null ? Set.of() : reader.waiting().keySet();
         return captured.stream()
-                .map(Tables.Listed::id)
-                .filter(id -> !waiting.contains(id) && !(settings.sql().skipUnreadyTables() && isUnready(id)))
+                .map(TableQueries.Listed::id)
+                .filter(id -> !waiting.contains(id) && !(settings.sql().is(Flag.SKIP_UNREADY_TABLES) && isUnready(id)))
                 .toList();
     }
 
@@ -84,12 +85,12 @@ final class MySqlDatabase implements Database<Position> {
     }
 
     @Override
-    public Start<Position> begin(boolean afterLoss) {
+    public Start<BinlogPosition> begin(boolean afterLoss) {
         long now = server.time();
         String position = settings.sql().startPosition();
         Instant time = settings.sql().startTime();
         if (!streams) {
-            return new Start<>(new Position(views.now(), Catalog.EMPTY, List.of(), Bindings.NONE), now);
+            return new Start<>(new BinlogPosition(views.now(), MySqlCatalog.EMPTY, List.of(), Bindings.NONE), now);
         } else if (position != null && !afterLoss) {
             return inThePast(search -> search.at(StartPosition.parse(position)), 0);
         } else if (time != null && !afterLoss) {
@@ -98,19 +99,20 @@ final class MySqlDatabase implements Database<Position> {
         return new Start<>(definitions.now(), now);
     }
 
-    private Start<Position> inThePast(Function<LogSearch, Point> point, long time) {
+    private Start<BinlogPosition> inThePast(Function<LogSearch, Point> point, long time) {
         try {
             return new Start<>(definitions.inThePast(point.apply(new LogSearch(server))), time);
         } catch (PositionLostException e) {
             throw new CdcException(
-                    e.getMessage()
-                            + " Remedy: start at a point that SHOW BINARY LOGS still covers, or with a snapshot.",
+                    CdcException.Kind.SET_UP,
+                    e.getMessage(),
+                    "start at a point that SHOW BINARY LOGS still covers, or with a snapshot.",
                     e);
         }
     }
 
     @Override
-    public Position adopt(Position position, List<TableId> adopted) {
+    public BinlogPosition adopt(BinlogPosition position, List<TableId> adopted) {
         return definitions.adopt(position, adopted);
     }
 
@@ -120,12 +122,12 @@ final class MySqlDatabase implements Database<Position> {
     }
 
     @Override
-    public @Nullable TableView<Position> openView(TableId table, @Nullable Position known) {
+    public @Nullable TableView<BinlogPosition> openView(TableId table, @Nullable BinlogPosition known) {
         return views.open(table, known, true);
     }
 
     @Override
-    public @Nullable TableView<Position> openLooseView(TableId table, @Nullable Position known) {
+    public @Nullable TableView<BinlogPosition> openLooseView(TableId table, @Nullable BinlogPosition known) {
         return views.open(table, known, false);
     }
 
@@ -140,24 +142,24 @@ final class MySqlDatabase implements Database<Position> {
     }
 
     @Override
-    public ViewPoint<Position> now() {
+    public ViewPoint<BinlogPosition> now() {
         return views.now();
     }
 
     @Override
     public int compareKeys(String keyOrder, @Nullable Object[] a, @Nullable Object[] b) {
-        return keyOrders.computeIfAbsent(keyOrder, KeyOrder::parse).compare(a, b, server::session);
+        return keyOrders.computeIfAbsent(keyOrder, MySqlKeyOrder::parse).compare(a, b, server::session);
     }
 
     @Override
-    public LogReader<Position> openLog(Position position) {
+    public LogReader<BinlogPosition> openLog(BinlogPosition position) {
         reader = new BinlogReader(server, position, settings.nextServerId(), settings.sql(), logger);
         return reader;
     }
 
     @Override
-    public void requireHistoryOf(Collection<ViewPoint<Position>> views, Position position) {
-        for (ViewPoint<Position> view : views) {
+    public void requireHistoryOf(Collection<ViewPoint<BinlogPosition>> views, BinlogPosition position) {
+        for (ViewPoint<BinlogPosition> view : views) {
             Point point = (Point) view;
             if (!point.file().server().equals(server.identity())) {
                 Resumption.verify(server, point);

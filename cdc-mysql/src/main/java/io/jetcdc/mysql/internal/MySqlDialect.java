@@ -1,46 +1,46 @@
 package io.jetcdc.mysql.internal;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.ViewPoint;
 import io.jetcdc.mysql.internal.position.Bindings;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
 import io.jetcdc.mysql.internal.position.PositionCodec;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
 /** MySQL and MariaDB, which are told apart on connecting. */
-public record MySqlDialect(MySqlSettings settings) implements Dialect<Position> {
+public record MySqlDialect(MySqlSettings settings) implements Dialect<BinlogPosition> {
     @Override
-    public Database<Position> open(ILogger logger) {
+    public Database<BinlogPosition> open(ILogger logger) {
         return new MySqlDatabase(settings, logger);
     }
 
     @Override
-    public byte[] encode(Position position) {
+    public byte[] encode(BinlogPosition position) {
         return PositionCodec.encode(position);
     }
 
     @Override
-    public Position decode(byte[] position) {
+    public BinlogPosition decode(byte[] position) {
         return PositionCodec.decode(position);
     }
 
     @Override
-    public Position narrow(Position position, TableId table) {
-        Catalog catalog = position.catalog();
-        Catalog one = new Catalog(catalog.databases(), Map.of())
+    public BinlogPosition narrow(BinlogPosition position, TableId table) {
+        MySqlCatalog catalog = position.catalog();
+        MySqlCatalog one = new MySqlCatalog(catalog.databases(), Map.of())
                 .with(Collections.singletonMap(table, catalog.tables().get(table)));
-        return new Position(position.point(), one, List.of(), Bindings.NONE);
+        return new BinlogPosition(position.point(), one, List.of(), Bindings.NONE);
     }
 
     @Override
-    public ViewPoint<Position> parseViewPoint(String text) {
+    public ViewPoint<BinlogPosition> parseViewPoint(String text) {
         return Point.parse(text);
     }
 }

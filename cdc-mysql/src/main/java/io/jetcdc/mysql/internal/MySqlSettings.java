@@ -2,7 +2,7 @@ package io.jetcdc.mysql.internal;
 
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.mysql.internal.schema.MappingTable;
-import io.jetcdc.mysql.internal.wire.Tls;
+import io.jetcdc.mysql.internal.wire.MySqlTls;
 import java.io.Serializable;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MySqlSettings(
         SqlSettings sql,
-        Tls tls,
+        MySqlTls tls,
         @Nullable Long serverId,
         @Nullable MappingTable mapping) implements Serializable {
 

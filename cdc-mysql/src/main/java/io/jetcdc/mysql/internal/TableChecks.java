@@ -1,18 +1,19 @@
 package io.jetcdc.mysql.internal;
 
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Finding;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.TableFilter;
-import io.jetcdc.mysql.internal.schema.Catalog;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
-import io.jetcdc.mysql.internal.schema.Exclusions;
 import io.jetcdc.mysql.internal.schema.Kind;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
 import io.jetcdc.mysql.internal.wire.ServerError;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.ArrayList;
@@ -27,17 +28,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what keeps the captured tables, or the parents of their foreign keys, from being read. */
 final class TableChecks {
-    private final Server server;
-    private final Tables tables;
+    private final MySqlServerInfo server;
+    private final TableQueries tables;
     private final TableFilter filter;
     private final SqlSettings settings;
     private final String account;
     private final List<Finding> findings = new ArrayList<>();
     private final Map<TableId, TableDef> definitions = new LinkedHashMap<>();
 
-    TableChecks(Server server, SqlSettings settings, String account) {
+    TableChecks(MySqlServerInfo server, SqlSettings settings, String account) {
         this.server = server;
-        this.tables = new Tables(server);
+        this.tables = new TableQueries(server);
         this.filter = server.scope().filter();
         this.settings = settings;
         this.account = account;
@@ -68,8 +69,8 @@ final class TableChecks {
                 && table.columns().stream()
                                 .filter(column -> column.kind() == Kind.HIDDEN)
                                 .count()
-                        > Exclusions.hiddenAllowed(id, table, filter)) {
-            findings.add(Exclusions.tooManyHidden(id));
+                        > MySqlExclusions.hiddenAllowed(id, table, filter)) {
+            findings.add(MySqlExclusions.tooManyHidden(id));
         } else if (settings.source().startMode() != StartMode.STREAM_ONLY && !mayRead(id, table.captured(id, filter))) {
             findings.add(mayNotRead(id, ".").ofUnready(id, false));
         }
@@ -81,7 +82,7 @@ final class TableChecks {
         definitions.forEach((id, table) -> table.columns().forEach(column -> names.add(id + "." + column.name())));
         List<Pattern> forVisible = filter.columns().exclude().stream()
                 .filter(pattern -> definitions.entrySet().stream()
-                        .noneMatch(table -> Exclusions.mayMatchHidden(pattern, table.getKey(), table.getValue())))
+                        .noneMatch(table -> MySqlExclusions.mayMatchHidden(pattern, table.getKey(), table.getValue())))
                 .toList();
         findings.addAll(new TableFilter(
                         filter.schemas(),
@@ -93,7 +94,7 @@ final class TableChecks {
     private void checkParents(List<TableId> captured) {
         Set<TableId> seen = new HashSet<>(captured);
         while (true) {
-            Set<TableId> parents = new Catalog(Map.of(), definitions).ancestors(captured);
+            Set<TableId> parents = new MySqlCatalog(Map.of(), definitions).ancestors(captured);
             parents.removeAll(seen);
             if (!seen.addAll(parents)) {
                 return;
@@ -134,6 +135,6 @@ final class TableChecks {
     }
 
     private void unready(TableId id, Finding finding) {
-        findings.add(finding.ofUnready(id, settings.skipUnreadyTables()));
+        findings.add(finding.ofUnready(id, settings.is(Flag.SKIP_UNREADY_TABLES)));
     }
 }

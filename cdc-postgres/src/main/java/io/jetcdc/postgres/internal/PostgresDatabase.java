@@ -2,31 +2,31 @@ package io.jetcdc.postgres.internal;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.internal.spi.ViewPoint;
-import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.connection.SqlFailure;
-import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.position.XidSnapshot;
 import io.jetcdc.postgres.internal.publication.Publication;
 import io.jetcdc.postgres.internal.publication.Publisher;
 import io.jetcdc.postgres.internal.publication.ReplicaIdentities;
 import io.jetcdc.postgres.internal.publication.Survey;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import io.jetcdc.postgres.internal.server.Slot;
 import io.jetcdc.postgres.internal.server.SlotKeeper;
-import io.jetcdc.postgres.internal.snapshot.KeyOrder;
+import io.jetcdc.postgres.internal.snapshot.PostgresKeyOrder;
 import io.jetcdc.postgres.internal.snapshot.PostgresView;
 import io.jetcdc.postgres.internal.start.LogStart;
-import io.jetcdc.postgres.internal.start.StartChecks;
+import io.jetcdc.postgres.internal.start.PostgresStartChecks;
 import io.jetcdc.postgres.internal.stream.CatalogWatch;
 import io.jetcdc.postgres.internal.stream.PostgresLogReader;
 import io.jetcdc.postgres.internal.stream.ReplicationStream;
@@ -38,16 +38,16 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One processor's way to a PostgreSQL server. */
-final class PostgresDatabase implements Database<Position> {
+final class PostgresDatabase implements Database<WalPosition> {
     private final PostgresSettings settings;
     private final ILogger logger;
     private final Sessions sessions;
-    private final Catalog catalog;
+    private final PostgresCatalog catalog;
     private final Publisher publisher;
     private final ReplicaIdentities identities;
     private final SlotKeeper slots;
     private final LogStart logStart;
-    private final Map<String, KeyOrder> keyOrders = new HashMap<>();
+    private final Map<String, PostgresKeyOrder> keyOrders = new HashMap<>();
     private @Nullable PostgresLogReader reader;
     private @Nullable CatalogWatch watch;
     private String harmlessCatalog = "";
@@ -56,7 +56,7 @@ final class PostgresDatabase implements Database<Position> {
         this.settings = settings;
         this.logger = logger;
         this.sessions = new Sessions(settings);
-        this.catalog = new Catalog(settings);
+        this.catalog = new PostgresCatalog(settings);
         this.publisher = new Publisher(settings, sessions, catalog);
         this.slots = new SlotKeeper(settings, sessions);
         this.identities = new ReplicaIdentities(sessions, logger);
@@ -65,7 +65,7 @@ final class PostgresDatabase implements Database<Position> {
 
     @Override
     public List<Finding> check(boolean resuming) {
-        return new StartChecks(settings, sessions, catalog, slots).run(resuming);
+        return new PostgresStartChecks(settings, sessions, catalog, slots).run(resuming);
     }
 
     @Override
@@ -84,12 +84,12 @@ final class PostgresDatabase implements Database<Position> {
     }
 
     @Override
-    public Start<Position> begin(boolean afterLoss) {
+    public Start<WalPosition> begin(boolean afterLoss) {
         return logStart.begin(afterLoss);
     }
 
     @Override
-    public Position adopt(Position position, List<TableId> tables) {
+    public WalPosition adopt(WalPosition position, List<TableId> tables) {
         return settings.streams() ? logStart.adopt(position, tables) : position;
     }
 
@@ -99,7 +99,7 @@ final class PostgresDatabase implements Database<Position> {
     }
 
     @Override
-    public @Nullable TableView<Position> openView(TableId table, @Nullable Position known) {
+    public @Nullable TableView<WalPosition> openView(TableId table, @Nullable WalPosition known) {
         if (!table.database().equals(settings.database())) {
             // A map may hold such a table from a source of this name that read another database.
             return null;
@@ -108,7 +108,7 @@ final class PostgresDatabase implements Database<Position> {
                 settings, sessions, catalog, table, known == null ? Map.of() : known.tables(), this::keepReaderAlive);
         // A crash would take back an asynchronous commit that the view shows, and give its id to another transaction.
         if (view != null && settings.streams() && !view.isDurable()) {
-            Server.flushNow(sessions.shared());
+            PostgresServerInfo.flushNow(sessions.shared());
             if (!isReading()) {
                 sessions.closeIdle();
             }
@@ -117,11 +117,13 @@ final class PostgresDatabase implements Database<Position> {
     }
 
     @Override
-    public ViewPoint<Position> now() {
-        XidSnapshot point =
-                (settings.streams() ? Server.now(sessions.shared()) : Server.withoutLog(sessions.shared())).point();
+    public ViewPoint<WalPosition> now() {
+        XidSnapshot point = (settings.streams()
+                        ? PostgresServerInfo.now(sessions.shared())
+                        : PostgresServerInfo.withoutLog(sessions.shared()))
+                .point();
         if (isReading()) {
-            Server.flushLog(sessions.shared(), point.lsn());
+            PostgresServerInfo.flushLog(sessions.shared(), point.lsn());
         }
         return point;
     }
@@ -133,18 +135,18 @@ final class PostgresDatabase implements Database<Position> {
 
     @Override
     public int compareKeys(String keyOrder, @Nullable Object[] a, @Nullable Object[] b) {
-        return keyOrders.computeIfAbsent(keyOrder, KeyOrder::parse).compare(a, b, sessions::shared);
+        return keyOrders.computeIfAbsent(keyOrder, PostgresKeyOrder::parse).compare(a, b, sessions::shared);
     }
 
     @Override
-    public LogReader<Position> openLog(Position position) {
-        Server.requireDecodes(sessions.shared(), settings, position.lsn());
+    public LogReader<WalPosition> openLog(WalPosition position) {
+        PostgresServerInfo.requireDecodes(sessions.shared(), settings, position.lsn());
         // Our earlier connection may hold the last free WAL sender, so it goes first.
         Slot slot = settings.temporary() ? slots.read() : slots.acquire(true);
-        Session replication = sessions.replication();
+        PostgresSession replication = sessions.replication();
         try {
-            Server.Identity server = Server.identify(replication);
-            Server.requireSameHistory(replication, server, position);
+            PostgresServerInfo.Identity server = PostgresServerInfo.identify(replication);
+            PostgresServerInfo.requireSameHistory(replication, server, position);
             slots.requireReaches(slot, position.lsn());
             ReplicationStream stream = new ReplicationStream(settings, replication, position.lsn());
             // Only now can nobody else move it. The server would skip ahead in silence.
@@ -166,9 +168,10 @@ final class PostgresDatabase implements Database<Position> {
     }
 
     @Override
-    public void requireHistoryOf(Collection<ViewPoint<Position>> views, Position position) {
-        long server =
-                views.isEmpty() ? 0 : Server.now(sessions.shared()).point().server();
+    public void requireHistoryOf(Collection<ViewPoint<WalPosition>> views, WalPosition position) {
+        long server = views.isEmpty()
+                ? 0
+                : PostgresServerInfo.now(sessions.shared()).point().server();
         long furthest = views.stream()
                 .map(XidSnapshot.class::cast)
                 .filter(view -> view.server() != 0 && view.server() != server)
@@ -176,9 +179,10 @@ final class PostgresDatabase implements Database<Position> {
                 .max()
                 .orElse(0);
         if (furthest > position.lsn()) {
-            Server.requireDecodes(sessions.shared(), settings, furthest);
-            try (Session replication = sessions.replication()) {
-                Server.requireSameHistory(replication, Server.identify(replication), position.at(furthest));
+            PostgresServerInfo.requireDecodes(sessions.shared(), settings, furthest);
+            try (PostgresSession replication = sessions.replication()) {
+                PostgresServerInfo.requireSameHistory(
+                        replication, PostgresServerInfo.identify(replication), position.at(furthest));
             }
         }
     }
@@ -208,8 +212,10 @@ final class PostgresDatabase implements Database<Position> {
         Slot slot = slots.awaitReleased();
         if (slot != null && slot.unusable() == null) {
             if (slot.holder() != 0 && (ownSlot || ownPublication)) {
-                throw new CdcException(slots.subject() + " is in use by process " + slot.holder()
-                        + ". Remedy: cancel the job that reads it first.");
+                throw new CdcException(
+                        CdcException.Kind.SET_UP,
+                        slots.subject() + " is in use by process " + slot.holder() + ".",
+                        "cancel the job that reads it first.");
             } else if (ownSlot) {
                 slots.drop();
             } else {

@@ -1,42 +1,42 @@
 package io.jetcdc.postgres.internal;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.ViewPoint;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.position.Position;
 import io.jetcdc.postgres.internal.position.PositionFormat;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.position.XidSnapshot;
 import java.util.HashMap;
 import java.util.Map;
 
 /** PostgreSQL 14 and later. */
-public record PostgresDialect(PostgresSettings settings) implements Dialect<Position> {
+public record PostgresDialect(PostgresSettings settings) implements Dialect<WalPosition> {
 
     public static Dialect<?> of(PostgresSettings settings) {
         return new PostgresDialect(settings);
     }
 
     @Override
-    public Database<Position> open(ILogger logger) {
+    public Database<WalPosition> open(ILogger logger) {
         return new PostgresDatabase(settings, logger);
     }
 
     @Override
-    public byte[] encode(Position position) {
+    public byte[] encode(WalPosition position) {
         return PositionFormat.encode(position);
     }
 
     @Override
-    public Position decode(byte[] position) {
+    public WalPosition decode(byte[] position) {
         return PositionFormat.decode(position);
     }
 
     @Override
-    public Position narrow(Position position, TableId table) {
+    public WalPosition narrow(WalPosition position, TableId table) {
         // A table that has taken this name brings the exclusions of its former one.
         Map<Integer, KnownTable> needed = new HashMap<>(position.tables());
         needed.values()
@@ -46,12 +46,12 @@ public record PostgresDialect(PostgresSettings settings) implements Dialect<Posi
     }
 
     @Override
-    public ViewPoint<Position> parseViewPoint(String text) {
+    public ViewPoint<WalPosition> parseViewPoint(String text) {
         return XidSnapshot.parse(text);
     }
 
     @Override
-    public Dialect<Position> temporary() {
+    public Dialect<WalPosition> temporary() {
         return new PostgresDialect(settings.withTemporarySlot());
     }
 

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.source.CdcSources;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.Metric;

@@ -5,7 +5,7 @@ import static io.jetcdc.testkit.contract.Contract.OTHERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jetcdc.internal.source.CdcSources;
+import io.jetcdc.internal.CdcSources;
 import io.jetcdc.testkit.contract.Gate;
 import io.jetcdc.testkit.contract.HotTable;
 import io.jetcdc.testkit.contract.Row;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Engine;
-import io.jetcdc.internal.source.StandaloneRun;
+import io.jetcdc.internal.runtime.source.StandaloneRun;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.postgres.PostgresCdcSources;
 import io.jetcdc.postgres.contract.Sources;

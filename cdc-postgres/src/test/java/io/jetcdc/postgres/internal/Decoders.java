@@ -2,20 +2,20 @@ package io.jetcdc.postgres.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.internal.pgtypes.PgTypes;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.internal.model.pgtypes.PgTypes;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.TableFilter;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.connection.CopyRows;
 import io.jetcdc.postgres.internal.pgoutput.ChangeDecoder;
 import io.jetcdc.postgres.internal.pgoutput.Lookups;
-import io.jetcdc.postgres.internal.pgoutput.Message;
+import io.jetcdc.postgres.internal.pgoutput.PgOutputMessage;
 import io.jetcdc.postgres.internal.pgoutput.RowReader;
-import io.jetcdc.postgres.internal.position.Position;
 import io.jetcdc.postgres.internal.position.PositionFormat;
 import io.jetcdc.postgres.internal.position.PositionFormatTest;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -80,9 +80,9 @@ final class Decoders {
     /** Returns the names of the listener's calls. Each message starts with its length, and a length of 0 ends them. */
     @SuppressWarnings("unchecked")
     private static List<String> decodeLog(byte[] bytes) {
-        Message stream = new Message(bytes);
+        PgOutputMessage stream = new PgOutputMessage(bytes);
         List<String> calls = new ArrayList<>();
-        LogListener<Position> listener = (LogListener<Position>) Proxy.newProxyInstance(
+        LogListener<WalPosition> listener = (LogListener<WalPosition>) Proxy.newProxyInstance(
                 Decoders.class.getClassLoader(),
                 new Class<?>[] {LogListener.class},
                 (self, method, arguments) -> calls.add(method.getName()));
@@ -92,7 +92,7 @@ final class Decoders {
                 new NoServer());
         for (int length = stream.int8() & 0xff; length > 0; length = stream.int8() & 0xff) {
             int from = stream.skip(length);
-            Message message = new Message(Arrays.copyOfRange(bytes, from, from + length));
+            PgOutputMessage message = new PgOutputMessage(Arrays.copyOfRange(bytes, from, from + length));
             decoder.decode(message.int8(), message, listener);
         }
         return calls;
@@ -154,7 +154,7 @@ final class Decoders {
         }
 
         @Override
-        public Formula formula(int table, List<Layout.Field> columns) {
+        public Formula formula(int table, List<RowLayout.Field> columns) {
             return null;
         }
 

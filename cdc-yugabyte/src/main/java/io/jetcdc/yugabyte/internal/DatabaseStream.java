@@ -6,15 +6,15 @@ import io.jetcdc.Tablet;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.yugabyte.internal.pb.StreamInfo;
-import io.jetcdc.yugabyte.internal.read.ColumnTypes;
-import io.jetcdc.yugabyte.internal.read.Output;
 import io.jetcdc.yugabyte.internal.read.RecordType;
 import io.jetcdc.yugabyte.internal.read.Snapshots;
 import io.jetcdc.yugabyte.internal.read.StreamReader;
+import io.jetcdc.yugabyte.internal.read.StreamedTypes;
+import io.jetcdc.yugabyte.internal.read.TabletOutput;
 import io.jetcdc.yugabyte.internal.read.TabletReader;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
-import io.jetcdc.yugabyte.internal.state.Definition;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import io.jetcdc.yugabyte.internal.state.TableState;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** The stream of current servers: one for all tables of a database. */
-record DatabaseStream(Settings settings, Cluster cluster, Catalog catalog) implements StreamFormat {
+record DatabaseStream(Settings settings, Cluster cluster, YugabyteCatalog catalog) implements StreamFormat {
 
     @Override
     public List<String> streamIds() {
@@ -33,11 +33,11 @@ record DatabaseStream(Settings settings, Cluster cluster, Catalog catalog) imple
     @Override
     public Optional<Finding> check(StreamInfo stream, Set<String> captured) {
         String subject = "Stream " + stream.getStreamId();
-        String create = StartChecks.createStream(settings);
+        String create = YugabyteStartChecks.createStream(settings);
         String type = Streams.option(stream, "record_type", "");
         Finding finding = null;
         if (stream.getNamespaceId().isEmpty()) {
-            finding = StartChecks.ofOtherFormat(stream, "a single table");
+            finding = YugabyteStartChecks.ofOtherFormat(stream, "a single table");
         } else if (!stream.getNamespaceId().equals(catalog.namespaceId())) {
             finding = Finding.error(subject + " is of another database than " + settings.database() + ".", create);
         } else if (type.isEmpty() && !stream.getReplicationSlotName().isEmpty()) {
@@ -65,8 +65,8 @@ record DatabaseStream(Settings settings, Cluster cluster, Catalog catalog) imple
     }
 
     @Override
-    public List<Finding> check(Definition table) {
-        return ColumnTypes.check(table, settings.source().filter());
+    public List<Finding> check(TableColumns table) {
+        return StreamedTypes.check(table, settings.source().filter());
     }
 
     /** Only a snapshot shows rows, and taking one on the job's own stream would move its checkpoint. */
@@ -114,20 +114,21 @@ record DatabaseStream(Settings settings, Cluster cluster, Catalog catalog) imple
 
     @Override
     public List<Tablet> children(TabletState parent, Refusal refusal) {
-        if (refusal.kind() != Refusal.Kind.SPLIT && refusal.kind() != Refusal.Kind.INVALID) {
+        if (refusal.reason() != Refusal.Reason.SPLIT && refusal.reason() != Refusal.Reason.INVALID) {
             throw refusal;
         }
         TableState table = parent.tables().get(0);
         List<Tablet> children = catalog.tabletsToPoll(parent.streamId(), table.id(), parent.id());
-        if (children.isEmpty() && refusal.kind() == Refusal.Kind.INVALID) {
+        if (children.isEmpty() && refusal.reason() == Refusal.Reason.INVALID) {
             throw new CdcException(
+                    CdcException.Kind.SAVED_STATE,
                     refusal.getMessage() + " Its table " + table.definition().name()
                             + " was dropped or is not in stream " + parent.streamId()
-                            + ", or the saved state is from before a split. Remedy: leave the table out with"
-                            + " setTableExcludeList and resume the job; or " + Refusal.START_ANEW,
+                            + ", or the saved state is from before a split.",
+                    "leave the table out with" + " setTableExcludeList and resume the job; or " + Refusal.START_ANEW,
                     refusal);
         }
-        if (!Catalog.fill(
+        if (!YugabyteCatalog.fill(
                 children, parent.tablet().keyRangeStart(), parent.tablet().keyRangeEnd())) {
             throw new ConnectionLostException(
                     "The children of tablet " + parent.id() + " are not yet running.", refusal);
@@ -136,7 +137,7 @@ record DatabaseStream(Settings settings, Cluster cluster, Catalog catalog) imple
     }
 
     @Override
-    public TabletReader reader(TabletState tablet, Output output, String recordType) {
+    public TabletReader reader(TabletState tablet, TabletOutput output, String recordType) {
         return new StreamReader(
                 tablet,
                 cluster,

@@ -1,11 +1,11 @@
 package io.jetcdc.yugabyte.internal;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
-import io.jetcdc.yugabyte.internal.state.Definition;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,11 +24,11 @@ import java.util.stream.Collectors;
 final class PartitionCheck {
 
     private final Settings settings;
-    private final Catalog catalog;
+    private final YugabyteCatalog catalog;
     private final StreamFormat format;
     private final Set<String> judged = new HashSet<>();
 
-    PartitionCheck(Settings settings, Catalog catalog, StreamFormat format) {
+    PartitionCheck(Settings settings, YugabyteCatalog catalog, StreamFormat format) {
         this.settings = settings;
         this.catalog = catalog;
         this.format = format;
@@ -52,14 +52,14 @@ final class PartitionCheck {
         if (judged.containsAll(doubtful.keySet())) {
             leftOut.keySet().removeAll(judged);
         }
-        Map<Set<Definition.Attribute>, List<TableId>> byColumns = definitions(leftOut).stream()
+        Map<Set<TableColumns.Attribute>, List<TableId>> byColumns = definitions(leftOut).stream()
                 .collect(Collectors.groupingBy(
                         table -> Set.copyOf(table.columns()),
-                        Collectors.mapping(Definition::name, Collectors.toList())));
+                        Collectors.mapping(TableColumns::name, Collectors.toList())));
         List<Finding> findings = new ArrayList<>();
-        for (Definition table : definitions(leftOut.isEmpty() ? Map.of() : doubtful)) {
+        for (TableColumns table : definitions(leftOut.isEmpty() ? Map.of() : doubtful)) {
             List<TableId> alike = byColumns.get(Set.copyOf(table.columns()));
-            if (alike == null || !Catalog.hasKey(table) || hadRows.test(table.id())) {
+            if (alike == null || !YugabyteCatalog.hasKey(table) || hadRows.test(table.id())) {
                 continue;
             }
             if (format.isEmpty(table.id())) {
@@ -72,14 +72,14 @@ final class PartitionCheck {
         return findings;
     }
 
-    private List<Definition> definitions(Map<String, TableId> tables) {
-        List<Definition> definitions = new ArrayList<>();
+    private List<TableColumns> definitions(Map<String, TableId> tables) {
+        List<TableColumns> definitions = new ArrayList<>();
         tables.forEach((id, name) -> {
             try {
                 definitions.add(catalog.definition(id, name));
             } catch (Refusal e) {
                 // It is missing if it has just been dropped.
-                if (e.kind() != Refusal.Kind.MISSING) {
+                if (e.reason() != Refusal.Reason.MISSING) {
                     throw e;
                 }
             }

@@ -1,7 +1,7 @@
 package io.jetcdc.yugabyte.internal;
 
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SourceSettings;
 import io.jetcdc.yugabyte.internal.rpc.Network;

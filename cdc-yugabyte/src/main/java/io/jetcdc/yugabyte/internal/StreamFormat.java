@@ -3,11 +3,11 @@ package io.jetcdc.yugabyte.internal;
 import io.jetcdc.Tablet;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.yugabyte.internal.pb.StreamInfo;
-import io.jetcdc.yugabyte.internal.read.Output;
+import io.jetcdc.yugabyte.internal.read.TabletOutput;
 import io.jetcdc.yugabyte.internal.read.TabletReader;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
-import io.jetcdc.yugabyte.internal.state.Definition;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What differs between the streams of a database and the per-table streams that servers had until 2022. */
 interface StreamFormat {
 
-    static StreamFormat of(Settings settings, Cluster cluster, Catalog catalog) {
+    static StreamFormat of(Settings settings, Cluster cluster, YugabyteCatalog catalog) {
         return settings.legacy()
                 ? new TableStreams(settings, cluster, catalog)
                 : new DatabaseStream(settings, cluster, catalog);
@@ -31,7 +31,7 @@ interface StreamFormat {
     Optional<Finding> check(StreamInfo stream, Set<String> captured);
 
     /** Returns what keeps a table's rows from arriving as they are. */
-    List<Finding> check(Definition table);
+    List<Finding> check(TableColumns table);
 
     /** Tells whether a table is known to be without rows. */
     boolean isEmpty(String tableId);
@@ -58,5 +58,5 @@ interface StreamFormat {
     /** Returns the tablets that have replaced one which the server refuses to read, or throws. */
     List<Tablet> children(TabletState parent, Refusal refusal);
 
-    TabletReader reader(TabletState tablet, Output output, String recordType);
+    TabletReader reader(TabletState tablet, TabletOutput output, String recordType);
 }

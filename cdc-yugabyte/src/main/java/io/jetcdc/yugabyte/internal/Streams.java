@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.spi.Board;
+import io.jetcdc.internal.spi.SourceStore;
 import io.jetcdc.yugabyte.internal.pb.CreateCDCStreamRequest;
 import io.jetcdc.yugabyte.internal.pb.CreateCDCStreamRequest.RecordType;
 import io.jetcdc.yugabyte.internal.pb.CreateCDCStreamRequest.SnapshotOption;
@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** Finds, creates and drops streams. */
 final class Streams {
     private final Cluster cluster;
-    private final Catalog catalog;
+    private final YugabyteCatalog catalog;
     private final Settings settings;
 
-    Streams(Cluster cluster, Catalog catalog, Settings settings) {
+    Streams(Cluster cluster, YugabyteCatalog catalog, Settings settings) {
         this.cluster = cluster;
         this.catalog = catalog;
         this.settings = settings;
@@ -53,7 +53,7 @@ final class Streams {
                     GetCDCStreamRequest.newBuilder().setStreamId(id).build();
             return cluster.master(request, GetCDCStreamResponse.parser()).getStream();
         } catch (Refusal e) {
-            if (e.kind() == Refusal.Kind.MISSING) {
+            if (e.reason() == Refusal.Reason.MISSING) {
                 return null;
             }
             throw e;
@@ -75,9 +75,9 @@ final class Streams {
      * Returns the job's own stream of a table or, for null, of the database, and creates it if there is none. Streams
      * have no names, so one whose id was lost with the answer is known as the only one that has appeared since.
      */
-    String own(Board board, @Nullable String tableId) {
+    String own(SourceStore store, @Nullable String tableId) {
         String note = noteOf(tableId);
-        byte[] known = board.get(note);
+        byte[] known = store.get(note);
         if (known != null) {
             return new String(known, UTF_8);
         }
@@ -88,23 +88,26 @@ final class Streams {
                         .equals(ownRecordType().name()))
                 .map(StreamInfo::getStreamId)
                 .toList();
-        byte[] attempt = board.get(note + "/before");
+        byte[] attempt = store.get(note + "/before");
         String before = attempt == null ? null : new String(attempt, UTF_8);
         List<String> appeared = existing.stream()
                 .filter(id -> before != null && !before.contains(id))
                 .toList();
         if (appeared.size() > 1) {
-            throw new CdcException("The answer to creating a stream was lost, and the streams " + appeared + " have"
-                    + " appeared since. Remedy: drop the one that nobody reads, and submit the job again.");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "The answer to creating a stream was lost, and the streams " + appeared + " have"
+                            + " appeared since.",
+                    "drop the one that nobody reads, and submit the job again.");
         }
         if (appeared.isEmpty()) {
-            board.put(note + "/before", String.join(",", existing).getBytes(UTF_8));
+            store.put(note + "/before", String.join(",", existing).getBytes(UTF_8));
         }
         String id = appeared.isEmpty()
                 ? create(tableId, ownRecordType(), !settings.is(StartMode.STREAM_ONLY))
                 : appeared.get(0);
-        board.put(note, id.getBytes(UTF_8));
-        board.remove(note + "/before");
+        store.put(note, id.getBytes(UTF_8));
+        store.remove(note + "/before");
         return id;
     }
 
@@ -114,11 +117,11 @@ final class Streams {
     }
 
     /** Drops the job's own stream of the database, if it has one. */
-    void dropOwn(Board board) {
-        byte[] known = board.get(noteOf(null));
+    void dropOwn(SourceStore store) {
+        byte[] known = store.get(noteOf(null));
         if (known != null) {
             drop(new String(known, UTF_8));
-            board.remove(noteOf(null));
+            store.remove(noteOf(null));
         }
     }
 
@@ -151,8 +154,9 @@ final class Streams {
             return tableId == null ? created.getDbStreamId() : created.getStreamId();
         } catch (Refusal e) {
             throw new CdcException(
-                    "The stream could not be created. " + e.getMessage()
-                            + " Remedy: use setLegacyStreams for servers of"
+                    CdcException.Kind.SET_UP,
+                    "The stream could not be created. " + e.getMessage(),
+                    "use setLegacyStreams for servers of"
                             + " 2022, and only for those; or create a stream with yb-admin and give it to setStreamId.",
                     e);
         }

@@ -4,11 +4,11 @@ import io.jetcdc.Tablet;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.yugabyte.internal.pb.StreamInfo;
 import io.jetcdc.yugabyte.internal.read.LegacyReader;
-import io.jetcdc.yugabyte.internal.read.Output;
+import io.jetcdc.yugabyte.internal.read.TabletOutput;
 import io.jetcdc.yugabyte.internal.read.TabletReader;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
-import io.jetcdc.yugabyte.internal.state.Definition;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The streams of 2022: one for each table, with no snapshot and no splits. */
-record TableStreams(Settings settings, Cluster cluster, Catalog catalog) implements StreamFormat {
+record TableStreams(Settings settings, Cluster cluster, YugabyteCatalog catalog) implements StreamFormat {
 
     @Override
     public List<String> streamIds() {
@@ -32,7 +32,7 @@ record TableStreams(Settings settings, Cluster cluster, Catalog catalog) impleme
     @Override
     public Optional<Finding> check(StreamInfo stream, Set<String> captured) {
         if (!stream.getNamespaceId().isEmpty()) {
-            return Optional.of(StartChecks.ofOtherFormat(stream, "a database"));
+            return Optional.of(YugabyteStartChecks.ofOtherFormat(stream, "a database"));
         }
         return captured.containsAll(stream.getTableIdList())
                 ? Optional.empty()
@@ -42,7 +42,7 @@ record TableStreams(Settings settings, Cluster cluster, Catalog catalog) impleme
     }
 
     @Override
-    public List<Finding> check(Definition table) {
+    public List<Finding> check(TableColumns table) {
         // Values come in the storage engine's form, and one that cannot be read stops the job by itself.
         return List.of();
     }
@@ -90,7 +90,7 @@ record TableStreams(Settings settings, Cluster cluster, Catalog catalog) impleme
     }
 
     @Override
-    public TabletReader reader(TabletState tablet, Output output, String recordType) {
+    public TabletReader reader(TabletState tablet, TabletOutput output, String recordType) {
         return new LegacyReader(tablet, cluster, output, table -> catalog.definition(table.id(), table.name()));
     }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Finding;
-import io.jetcdc.internal.spi.UnnamedObjects;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.state.SourceState;
 import java.util.Collection;
@@ -19,9 +19,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The YugabyteDB source. */
-public final class YugabyteCapture implements Capture<ChangeRecord>, UnnamedObjects {
+public final class YugabyteCapture implements Capture<ChangeRecord> {
     private static final long serialVersionUID = 1L;
-    private static final String REMEDY = " Remedy: ";
 
     private final Settings settings;
     /** Known only where this very instance has run, as under {@code jet-cdc tail}; a job runs copies. */
@@ -37,22 +36,24 @@ public final class YugabyteCapture implements Capture<ChangeRecord>, UnnamedObje
     }
 
     @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.UNNAMED_OBJECTS);
+    }
+
+    @Override
     public void run(CaptureContext<ChangeRecord> context) {
         try (Cluster cluster = new Cluster(settings.network())) {
             context.onCancel(cluster::close);
-            new Run(settings, context, cluster, createdStreams::add).run();
+            new TabletCoordinator(settings, context, cluster, createdStreams::add).run();
         }
     }
 
     @Override
     public List<Finding> check() {
         try (Cluster cluster = new Cluster(settings.network())) {
-            return new StartChecks(settings, cluster).run();
+            return new YugabyteStartChecks(settings, cluster).run();
         } catch (CdcException e) {
-            String[] parts = String.valueOf(e.getMessage()).split(REMEDY, 2);
-            return List.of(Finding.error(
-                    parts[0],
-                    parts.length > 1 ? parts[1] : "check the addresses and ports, and that the cluster runs."));
+            return List.of(Finding.of(e, "check the addresses and ports, and that the cluster runs."));
         }
     }
 
@@ -83,14 +84,14 @@ public final class YugabyteCapture implements Capture<ChangeRecord>, UnnamedObje
 
     public void drop(Collection<String> streamIds) {
         try (Cluster cluster = new Cluster(settings.network())) {
-            streamIds.forEach(new Streams(cluster, new Catalog(cluster, settings.database()), settings)::drop);
+            streamIds.forEach(new Streams(cluster, new YugabyteCatalog(cluster, settings.database()), settings)::drop);
         }
     }
 
     /** Returns the ids of the database's streams. */
     public List<String> streamIds() {
         try (Cluster cluster = new Cluster(settings.network())) {
-            return StreamFormat.of(settings, cluster, new Catalog(cluster, settings.database()))
+            return StreamFormat.of(settings, cluster, new YugabyteCatalog(cluster, settings.database()))
                     .streamIds();
         }
     }

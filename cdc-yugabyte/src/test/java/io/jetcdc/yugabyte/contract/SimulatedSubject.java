@@ -8,8 +8,8 @@ import io.jetcdc.testkit.contract.Subject;
 import io.jetcdc.testkit.contract.Table;
 import io.jetcdc.testkit.contract.Write;
 import io.jetcdc.testkit.yugabyte.Attribute;
+import io.jetcdc.testkit.yugabyte.SimulatedTransaction;
 import io.jetcdc.testkit.yugabyte.Simulator;
-import io.jetcdc.testkit.yugabyte.Transaction;
 import io.jetcdc.yugabyte.YugabyteCdcSources;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -141,8 +141,8 @@ final class SimulatedSubject implements Subject {
         assertThat(simulator.faults().violations()).isEmpty();
     }
 
-    private Transaction write(List<Write> writes) {
-        Transaction transaction = simulator.begin();
+    private SimulatedTransaction write(List<Write> writes) {
+        SimulatedTransaction transaction = simulator.begin();
         for (Write write : writes) {
             Table table = write.table();
             if (write.row() != null && Long.valueOf(write.row().id()).equals(write.oldId())) {

@@ -12,7 +12,7 @@ import com.hazelcast.jet.pipeline.Sink;
 import com.hazelcast.jet.pipeline.SinkBuilder;
 import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.map.IMap;
-import io.jetcdc.internal.cluster.Loopback;
+import io.jetcdc.internal.runtime.cluster.Loopback;
 import java.util.List;
 import java.util.Map;
 

@@ -2,12 +2,12 @@ package io.jetcdc.kafka.internal.avro;
 
 import io.jetcdc.Operation;
 import io.jetcdc.Tablet;
-import io.jetcdc.internal.json.JsonValues;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.kafka.internal.format.Envelope;
 import io.jetcdc.kafka.internal.format.TableEncoder;
 import java.io.ByteArrayOutputStream;

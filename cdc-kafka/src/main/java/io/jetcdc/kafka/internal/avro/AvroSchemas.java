@@ -2,10 +2,10 @@ package io.jetcdc.kafka.internal.avro;
 
 import static io.jetcdc.kafka.internal.avro.AvroType.nullable;
 
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.kafka.internal.format.ColumnTypes;
-import io.jetcdc.kafka.internal.format.Names;
+import io.jetcdc.kafka.internal.format.LegalNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,7 +95,7 @@ final class AvroSchemas {
     }
 
     private static Field field(Column column) {
-        String name = Names.legal(column.name(), ILLEGAL);
+        String name = LegalNames.legal(column.name(), ILLEGAL);
         Field field = new Field(name, AvroType.of(column).schema(), null, Field.NULL_DEFAULT_VALUE);
         field.addProp(TYPE_PROPERTY, ColumnTypes.nameOf(column));
         if (!name.equals(column.name())) {
@@ -110,8 +110,8 @@ final class AvroSchemas {
 
     private static Schema record(String name, TableSchema table, List<Field> fields) {
         String schema = table.id().schema();
-        String namespace = "jetcdc." + (schema.isEmpty() ? "" : Names.legal(schema, ILLEGAL) + ".")
-                + Names.legal(table.id().table(), ILLEGAL);
+        String namespace = "jetcdc." + (schema.isEmpty() ? "" : LegalNames.legal(schema, ILLEGAL) + ".")
+                + LegalNames.legal(table.id().table(), ILLEGAL);
         return Schema.createRecord(name, null, namespace, false, fields);
     }
 }

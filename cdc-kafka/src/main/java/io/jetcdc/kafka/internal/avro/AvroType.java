@@ -1,8 +1,8 @@
 package io.jetcdc.kafka.internal.avro;
 
-import io.jetcdc.internal.json.JsonValues;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.ValueType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

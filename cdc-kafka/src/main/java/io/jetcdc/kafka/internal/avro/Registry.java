@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
 import io.jetcdc.ParsingException;
-import io.jetcdc.internal.json.JsonValues;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.kafka.internal.format.Cell;
 import java.io.IOException;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package io.jetcdc.kafka.internal.client;
 
-import io.jetcdc.internal.url.SourceUrl;
+import io.jetcdc.internal.spi.url.SourceUrl;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;

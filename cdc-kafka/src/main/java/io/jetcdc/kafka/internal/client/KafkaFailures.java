@@ -1,6 +1,7 @@
 package io.jetcdc.kafka.internal.client;
 
 import io.jetcdc.CdcException;
+import io.jetcdc.internal.spi.ConnectionLostException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -14,7 +15,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 
-/** Decides which of Kafka's failures pass by themselves, and gives the remedy for the others. */
+/** Decides which of Kafka's failures are temporary, and gives the remedy for the others. */
 public final class KafkaFailures {
 
     private KafkaFailures() {}
@@ -45,9 +46,10 @@ public final class KafkaFailures {
             root = root.getCause();
         }
         String reason = root.getMessage() == null ? root.toString() : root.getMessage();
-        return new CdcException(
-                "Cannot " + attempt + " (" + clients + "): " + reason.replaceFirst("\\.$", "") + remedy(failure),
-                failure);
+        String problem = "Cannot " + attempt + " (" + clients + "): " + reason.replaceFirst("\\.?$", ".");
+        return isPassing(failure)
+                ? new ConnectionLostException(problem, remedy(failure), failure)
+                : new CdcException(CdcException.Kind.DESTINATION, problem, remedy(failure), failure);
     }
 
     public static boolean has(Throwable failure, Class<? extends Throwable> type) {
@@ -61,18 +63,17 @@ public final class KafkaFailures {
 
     private static String remedy(Throwable failure) {
         if (isFenced(failure)) {
-            return ". Either another job writes under this name, and one of the two must get another,"
-                    + " or a checkpoint took longer than " + Clients.TRANSACTION_TIMEOUT;
+            return "if another job writes under this name, give one of the two another. If a checkpoint took longer than "
+                    + Clients.TRANSACTION_TIMEOUT + ", raise that.";
         } else if (has(failure, RecordTooLargeException.class)) {
-            return ". Raise the topic's max.message.bytes (above 32 MiB also the properties max.request.size and"
-                    + " buffer.memory), or leave the large column out";
+            return "raise the topic's max.message.bytes (above 32 MiB also the properties max.request.size and buffer.memory), or leave the large column out.";
         } else if (has(failure, AuthenticationException.class)) {
-            return ". Check the properties security.protocol, sasl.* and ssl.*";
+            return "check the properties security.protocol, sasl.* and ssl.*";
         } else if (has(failure, AuthorizationException.class)) {
-            return ". Grant the user the rights that the manual lists for topics and the transactional id";
+            return "grant the user the rights that the manual lists for topics and the transactional id.";
         } else if (has(failure, TimeoutException.class)) {
-            return ". Check the address, the broker's advertised.listeners and the property security.protocol";
+            return "check the address, the broker's advertised.listeners and the property security.protocol.";
         }
-        return has(failure, ConfigException.class) ? ". Correct that property" : "";
+        return has(failure, ConfigException.class) ? "correct that property." : "";
     }
 }

@@ -4,10 +4,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.jr.ob.JSON;
+import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
+import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
+import com.fasterxml.jackson.jr.ob.api.ReaderWriterProvider;
+import com.fasterxml.jackson.jr.ob.api.ValueReader;
+import com.fasterxml.jackson.jr.ob.impl.JSONReader;
 import io.jetcdc.ParsingException;
-import io.jetcdc.internal.json.JsonDocuments;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.json.JsonDocuments;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.ValueType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -20,7 +27,6 @@ import java.time.OffsetTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -37,8 +43,49 @@ public record Cell(JsonToken token, String text) {
     private static final int MAX_DIMENSIONS = 16;
 
     // Documents are skipped without recursion, so their depth needs no limit.
-    private static final JsonFactory FACTORY =
-            JsonFactory.builder().streamReadConstraints(JsonDocuments.NO_LIMITS).build();
+    private static final JSON CELLS = JSON.builder(JsonFactory.builder()
+                    .streamReadConstraints(JsonDocuments.NO_LIMITS)
+                    .build())
+            .disable(JSON.Feature.USE_DEFERRED_MAPS, JSON.Feature.FAIL_ON_DUPLICATE_MAP_KEYS)
+            .register(new JacksonJrExtension() {
+                @Override
+                protected void register(ExtensionContext extensions) {
+                    extensions.insertProvider(new ReaderWriterProvider() {
+                        @Override
+                        public ValueReader findValueReader(JSONReader context, Class<?> type) {
+                            return new CellReader();
+                        }
+                    });
+                }
+            })
+            .build();
+
+    /** Cuts a value out of the text, which is the parser's {@link TextParser}. */
+    private static final class CellReader extends ValueReader {
+        CellReader() {
+            super(Cell.class);
+        }
+
+        @Override
+        public Cell read(JSONReader reader, JsonParser parser) throws IOException {
+            JsonToken token = parser.currentToken();
+            if (!token.isStructStart()) {
+                return token == JsonToken.VALUE_NULL ? NULL : new Cell(token, parser.getText());
+            }
+            int from = (int) parser.currentTokenLocation().getCharOffset();
+            int to = (int) parser.skipChildren().currentLocation().getCharOffset();
+            return new Cell(token, ((TextParser) parser).text.substring(from, to));
+        }
+    }
+
+    private static final class TextParser extends JsonParserDelegate {
+        final String text;
+
+        TextParser(String text) throws IOException {
+            super(CELLS.createParser(text.toCharArray()));
+            this.text = text;
+        }
+    }
 
     /** Reads any JSON value. */
     public static Cell parse(String json) {
@@ -49,18 +96,14 @@ public record Cell(JsonToken token, String text) {
 
     /** Reads the members of the JSON object that {@code json} must be. */
     public static Map<String, Cell> object(String json) {
-        Map<String, Cell> members = new LinkedHashMap<>();
-        char[] chars = json.toCharArray();
-        try (JsonParser parser = FACTORY.createParser(chars)) {
+        try (JsonParser parser = new TextParser(json)) {
             expect(parser.nextToken() == JsonToken.START_OBJECT, "an object");
-            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                members.put(name, read(parser.nextToken(), parser, chars));
-            }
+            Map<String, Cell> members = CELLS.mapOfFrom(Cell.class, parser);
             expect(parser.nextToken() == null, "one object");
+            return members;
         } catch (IOException e) {
             throw notJson(e);
         }
-        return members;
     }
 
     public boolean isNull() {
@@ -74,17 +117,11 @@ public record Cell(JsonToken token, String text) {
 
     List<Cell> elements() {
         expect(token == JsonToken.START_ARRAY, "an array");
-        List<Cell> elements = new ArrayList<>();
-        char[] chars = text.toCharArray();
-        try (JsonParser parser = FACTORY.createParser(chars)) {
-            parser.nextToken();
-            for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
-                elements.add(read(next, parser, chars));
-            }
+        try (JsonParser parser = new TextParser(text)) {
+            return CELLS.listOfFrom(Cell.class, parser);
         } catch (IOException e) {
             throw notJson(e);
         }
-        return elements;
     }
 
     List<String> strings() {
@@ -128,15 +165,6 @@ public record Cell(JsonToken token, String text) {
         } catch (IllegalArgumentException | DateTimeParseException beyondTheType) {
             return text;
         }
-    }
-
-    private static Cell read(JsonToken token, JsonParser parser, char[] chars) throws IOException {
-        if (!token.isStructStart()) {
-            return token == JsonToken.VALUE_NULL ? NULL : new Cell(token, parser.getText());
-        }
-        int from = (int) parser.currentTokenLocation().getCharOffset();
-        int to = (int) parser.skipChildren().currentLocation().getCharOffset();
-        return new Cell(token, new String(chars, from, to - from));
     }
 
     private static void expect(boolean found, String what) {

@@ -1,10 +1,10 @@
 package io.jetcdc.kafka.internal.format;
 
 import io.jetcdc.ParsingException;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package io.jetcdc.kafka.internal.format;
 
 import io.jetcdc.Operation;
 import io.jetcdc.ParsingException;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

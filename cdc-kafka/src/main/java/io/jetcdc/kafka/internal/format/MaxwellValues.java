@@ -1,8 +1,8 @@
 package io.jetcdc.kafka.internal.format;
 
-import io.jetcdc.internal.json.JsonValues;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.ValueType;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;

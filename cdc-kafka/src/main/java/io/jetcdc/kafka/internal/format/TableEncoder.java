@@ -1,7 +1,7 @@
 package io.jetcdc.kafka.internal.format;
 
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.RowChange;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the messages of one table while its columns stay the same. For one thread. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.hazelcast.jet.RestartableException;
 import com.hazelcast.jet.core.metrics.Metrics;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.source.ExternalState;
+import io.jetcdc.internal.runtime.source.ExternalState;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** The compacted topic that holds a sink's {@link Ledger}. */
+/** The compacted topic that holds a sink's {@link CommitRecord}. */
 public final class PositionTopic implements ExternalState {
     private static final long serialVersionUID = 1L;
     private static final String POLICY = "cleanup.policy";
@@ -44,7 +44,7 @@ public final class PositionTopic implements ExternalState {
     /** Returns the source's states of the last committed transaction; none if there was none. */
     List<byte[]> states() {
         byte[] bytes = read();
-        return bytes.length == 0 ? List.of() : Ledger.decode(bytes).states();
+        return bytes.length == 0 ? List.of() : CommitRecord.decode(bytes).states();
     }
 
     /** Ends the open transaction of an earlier job, and stops that job from writing, so that the position stands still. */
@@ -100,7 +100,7 @@ public final class PositionTopic implements ExternalState {
         }
     }
 
-    /** Returns the encoded ledger of the last committed transaction; no bytes if there was none. */
+    /** Returns the encoded commit record of the last committed transaction; no bytes if there was none. */
     byte[] read() {
         List<TopicPartition> partition = List.of(new TopicPartition(name, 0));
         Map<String, byte[]> latest = new HashMap<>();
@@ -130,6 +130,6 @@ public final class PositionTopic implements ExternalState {
             }
             throw KafkaFailures.explain("read the topic " + name, settings.clients(), e);
         }
-        return LedgerChunks.join(name, latest);
+        return CommitRecordChunks.join(name, latest);
     }
 }

@@ -1,8 +1,8 @@
 package io.jetcdc.kafka.internal.sink;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.kafka.internal.avro.AvroEncoder;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.format.JsonEncoder;

@@ -76,9 +76,9 @@ final class Sender implements AutoCloseable {
     }
 
     /** From now on the open transaction outlives this producer. */
-    Prepared prepare(long number) {
+    PreparedTransaction prepare(long number) {
         prepared = inTransaction;
-        return Prepared.of(number, producer);
+        return PreparedTransaction.of(number, producer);
     }
 
     /** Commits the open transaction, if any; false if the broker did not answer and the call is to be repeated. */

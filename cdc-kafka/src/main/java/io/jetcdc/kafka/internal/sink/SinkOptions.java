@@ -1,6 +1,6 @@
 package io.jetcdc.kafka.internal.sink;
 
-import io.jetcdc.internal.options.Require;
+import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.kafka.MessageFormat;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;

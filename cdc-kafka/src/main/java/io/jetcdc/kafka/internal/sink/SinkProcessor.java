@@ -6,16 +6,18 @@ import com.hazelcast.jet.core.BroadcastKey;
 import com.hazelcast.jet.core.Inbox;
 import com.hazelcast.jet.core.Outbox;
 import com.hazelcast.jet.core.Processor;
-import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.ProcessorSupplier;
 import com.hazelcast.jet.core.Watermark;
 import com.hazelcast.jet.core.metrics.Metrics;
 import com.hazelcast.jet.core.metrics.Unit;
-import com.hazelcast.jet.impl.pipeline.SinkImpl;
 import com.hazelcast.jet.pipeline.Sink;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.source.ExternalState;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.source.ExternalState;
+import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.spi.ConnectionLostException;
+import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
 import java.time.Duration;
@@ -35,15 +37,15 @@ public final class SinkProcessor implements Processor {
     /** 1 while the broker or the registry does not answer. */
     public static final String WAITING = "cdc.kafka.waiting";
 
-    private static final long RETRY_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
 
     private final SinkSettings settings;
     private @Nullable Outbox outbox;
     private @Nullable Context context;
-    private @Nullable Prepared restored;
-    private @Nullable Destination destination;
+    private @Nullable PreparedTransaction restored;
+    private @Nullable KafkaEndpoints destination;
     private @Nullable TopicWriter writer;
+    private @Nullable Reconnects reconnects;
     private boolean transactional;
     private boolean reached;
     private boolean completing;
@@ -63,10 +65,7 @@ public final class SinkProcessor implements Processor {
     public static <T> Sink<T> sink(SinkSettings settings, boolean reached) {
         String vertex = "kafka(" + settings.name() + ")";
         ProcessorSupplier supplier = ProcessorSupplier.of(() -> new SinkProcessor(settings, reached));
-        return new SinkImpl<>(
-                vertex,
-                ProcessorMetaSupplier.forceTotalParallelismOne(supplier, vertex),
-                SinkImpl.Type.TOTAL_PARALLELISM_ONE);
+        return JetInternals.singleSink(vertex, supplier);
     }
 
     @Override
@@ -78,6 +77,7 @@ public final class SinkProcessor implements Processor {
     public void init(Outbox outbox, Context context) {
         this.outbox = outbox;
         this.context = context;
+        reconnects = new Reconnects(context.logger());
         transactional = context.processingGuarantee() != ProcessingGuarantee.NONE;
         long interval = context.jobConfig().getSnapshotIntervalMillis();
         long timeout = Long.parseLong(settings.clients().get(Clients.TRANSACTION_TIMEOUT));
@@ -90,7 +90,7 @@ public final class SinkProcessor implements Processor {
     @Override
     public void restoreFromSnapshot(Inbox inbox) {
         for (Object entry = inbox.poll(); entry != null; entry = inbox.poll()) {
-            restored = Prepared.decode((byte[]) ((Map.Entry<?, ?>) entry).getValue());
+            restored = PreparedTransaction.decode((byte[]) ((Map.Entry<?, ?>) entry).getValue());
             reached = true;
         }
     }
@@ -117,7 +117,7 @@ public final class SinkProcessor implements Processor {
             if (!transactional) {
                 return writer.isFlushed();
             }
-            Prepared prepared = writer.prepare();
+            PreparedTransaction prepared = writer.prepare();
             return prepared != null
                     && Objects.requireNonNull(outbox)
                             .offerToSnapshot(BroadcastKey.broadcastKey("transaction"), prepared.encode());
@@ -169,6 +169,14 @@ public final class SinkProcessor implements Processor {
 
     /** Does a step once the writer is open. A failure that will pass restarts the job from its last checkpoint. */
     private boolean step(Predicate<TopicWriter> action) {
+        try {
+            return tryStep(action);
+        } catch (CdcException e) {
+            throw JobStore.of(Objects.requireNonNull(context)).failed(e);
+        }
+    }
+
+    private boolean tryStep(Predicate<TopicWriter> action) {
         TopicWriter open = open();
         try {
             boolean done = open != null && action.test(open);
@@ -194,7 +202,7 @@ public final class SinkProcessor implements Processor {
             Context context = Objects.requireNonNull(this.context);
             try {
                 if (destination == null) {
-                    destination = Destination.reach(settings, transactional);
+                    destination = KafkaEndpoints.reach(settings, transactional);
                     reached = true;
                 }
                 writer = TopicWriter.open(
@@ -205,11 +213,11 @@ public final class SinkProcessor implements Processor {
                         destination.registry(),
                         context.logger());
             } catch (KafkaException e) {
-                if (!reached || !KafkaFailures.isPassing(e)) {
+                if (!reached || !(explain(e) instanceof ConnectionLostException lost)) {
                     throw explain(e);
                 }
-                context.logger().warning(explain(e).getMessage() + ". Trying again");
-                nextAttempt = System.nanoTime() + RETRY_NANOS;
+                nextAttempt = System.nanoTime()
+                        + Objects.requireNonNull(reconnects).pauseAfter(lost).toNanos();
             }
         }
         return writer;

@@ -26,15 +26,6 @@ public record SinkSettings(
 
     private static final String PREFIX = "jet-cdc.";
 
-    /** Returns a name of a sink or a change log, which becomes part of topics' names. */
-    public static String checkName(String name) {
-        if (!name.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,49}")) {
-            throw new IllegalArgumentException("'" + name + "' is no valid name: use 1 to 50 letters, digits,"
-                    + " '-' and '_', starting with a letter or a digit");
-        }
-        return name;
-    }
-
     public String transactionalId() {
         return clients.properties().getOrDefault("transactional.id", PREFIX + name);
     }

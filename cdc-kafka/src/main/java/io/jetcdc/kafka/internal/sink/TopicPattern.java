@@ -1,7 +1,7 @@
 package io.jetcdc.kafka.internal.sink;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.kafka.internal.format.Names;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.kafka.internal.format.LegalNames;
 import java.io.Serializable;
 import java.util.regex.Pattern;
 
@@ -30,8 +30,8 @@ public record TopicPattern(String text) implements Serializable {
                 case "schema" -> table.schema();
                 default -> table.table();
             };
-            return Names.legal(name, ILLEGAL);
+            return LegalNames.legal(name, ILLEGAL);
         });
-        return topic.length() <= MAX_LENGTH ? topic : topic.substring(0, MAX_LENGTH - 9) + Names.suffix(topic);
+        return topic.length() <= MAX_LENGTH ? topic : topic.substring(0, MAX_LENGTH - 9) + LegalNames.suffix(topic);
     }
 }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.source.ExternalState;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.runtime.source.ExternalState;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.format.MaxwellEncoder;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes records in one Kafka transaction for each checkpoint.
  *
- * <p>In the checkpoint's first phase the transaction is flushed, with a numbered {@link Ledger} as its last message, and
+ * <p>In the checkpoint's first phase the transaction is flushed, with a numbered {@link CommitRecord} as its last message, and
  * the checkpoint notes that number. The second phase commits. A job that restarts in between commits the transaction it
- * finds noted. Then, whatever happened, the committed ledger must bear the checkpoint's number: that proves that the
+ * finds noted. Then, whatever happened, the record in Kafka must bear the checkpoint's number: that proves that the
  * topics hold exactly the records before the checkpoint.
  */
 final class TopicWriter implements AutoCloseable {
@@ -32,10 +32,10 @@ final class TopicWriter implements AutoCloseable {
     private final Router router;
     private final OrderGuard order = new OrderGuard();
     private final Map<Integer, List<byte[]>> parts = new TreeMap<>();
-    private Ledger ledger;
-    private byte[] ledgerBytes;
+    private CommitRecord record;
+    private byte[] recordBytes;
     private int partCount;
-    private @Nullable Message held;
+    private @Nullable TopicMessage held;
     private boolean sealed;
     private long messages;
     private long bytes;
@@ -48,12 +48,13 @@ final class TopicWriter implements AutoCloseable {
     static TopicWriter open(
             SinkSettings settings,
             boolean transactional,
-            @Nullable Prepared restored,
+            @Nullable PreparedTransaction restored,
             Admin admin,
             @Nullable Registry registry,
             ILogger logger) {
         PositionTopic position = new PositionTopic(settings);
-        // The ledger comes first: before Kafka 4, the noted epoch would also commit a later, unfinished transaction.
+        // The commit record comes first: before Kafka 4, the noted epoch would also commit a later, unfinished
+        // transaction.
         if (restored != null && decode(position.read()).number() < restored.number()) {
             restored.tryCommit(settings);
         }
@@ -64,25 +65,25 @@ final class TopicWriter implements AutoCloseable {
                 sender.takeOver();
                 committed = position.read();
             }
-            Ledger ledger = decode(committed);
+            CommitRecord record = decode(committed);
             if (restored != null) {
-                checkInStep(settings, restored.number(), ledger.number());
+                checkInStep(settings, restored.number(), record.number());
             }
-            Router router = new Router(settings, admin, registry, ledger.partitions(), logger);
-            return new TopicWriter(settings, sender, router, ledger, committed);
+            Router router = new Router(settings, admin, registry, record.partitions(), logger);
+            return new TopicWriter(settings, sender, router, record, committed);
         } catch (RuntimeException e) {
             sender.close();
             throw e;
         }
     }
 
-    private TopicWriter(SinkSettings settings, Sender sender, Router router, Ledger ledger, byte[] ledgerBytes) {
+    private TopicWriter(SinkSettings settings, Sender sender, Router router, CommitRecord record, byte[] recordBytes) {
         this.settings = settings;
         this.sender = sender;
         this.router = router;
-        this.ledger = ledger;
-        this.ledgerBytes = ledgerBytes;
-        this.held = ledger.held();
+        this.record = record;
+        this.recordBytes = recordBytes;
+        this.held = record.held();
     }
 
     void write(RowChange change) {
@@ -102,14 +103,14 @@ final class TopicWriter implements AutoCloseable {
             // Partitions have no common order, so each needs to be told which of its rows came before.
             byte[] key = route.encoder().markerKey(operation);
             for (int partition = 0; partition < route.partitions(); partition++) {
-                send(new Message(route.topic(), partition, key, value, false));
+                send(new TopicMessage(route.topic(), partition, key, value, false));
             }
             return;
         }
         boolean tombstone = operation == Operation.DELETE
                 && settings.tombstones()
                 && route.schema().keySize() > 0;
-        Message message = new Message(
+        TopicMessage message = new TopicMessage(
                 route.topic(), route.partitionOf(row), route.encoder().key(row), value, tombstone);
         if (settings.markCommits() && change.transactionId() != null && operation != Operation.SYNC) {
             held = message;
@@ -118,7 +119,7 @@ final class TopicWriter implements AutoCloseable {
         }
     }
 
-    /** Notes a source processor's state for the next ledger. One that has completed keeps its last part. */
+    /** Notes a source processor's state for the next commit record. One that has completed keeps its last part. */
     void note(ExternalState.Part part) {
         parts.put(part.processorIndex(), part.states());
         partCount = part.processorCount();
@@ -126,12 +127,12 @@ final class TopicWriter implements AutoCloseable {
 
     /** The first phase. Returns null until the broker has every message; then nothing may be written until the second. */
     @Nullable
-    Prepared prepare() {
+    PreparedTransaction prepare() {
         if (!sealed) {
-            writeLedger();
+            writeRecord();
             sealed = true;
         }
-        return sender.isFlushed() ? sender.prepare(ledger.number()) : null;
+        return sender.isFlushed() ? sender.prepare(record.number()) : null;
     }
 
     /** Tells whether a checkpoint is between its phases. */
@@ -152,7 +153,7 @@ final class TopicWriter implements AutoCloseable {
 
     /** Sends the row that waits to learn whether it ends its transaction. */
     void release(boolean endsTransaction) {
-        Message message = held;
+        TopicMessage message = held;
         if (message != null) {
             held = null;
             send(endsTransaction ? message.withValue(MaxwellEncoder.withCommit(message.value())) : message);
@@ -176,7 +177,7 @@ final class TopicWriter implements AutoCloseable {
         sender.close();
     }
 
-    private void send(Message message) {
+    private void send(TopicMessage message) {
         byte[] key = message.key();
         sender.send(message.topic(), message.partition(), key, message.value());
         if (message.tombstone()) {
@@ -186,7 +187,7 @@ final class TopicWriter implements AutoCloseable {
         bytes += message.value().length + (key == null ? 0 : key.length);
     }
 
-    private void writeLedger() {
+    private void writeRecord() {
         if (parts.size() != partCount) {
             throw new IllegalStateException("Only " + parts.size() + " of " + partCount + " positions arrived");
         }
@@ -199,19 +200,19 @@ final class TopicWriter implements AutoCloseable {
                 .toList();
         Map<String, Integer> partitions = router.partitions();
         if (sender.inTransaction()
-                || !Arrays.equals(ledgerBytes, new Ledger(ledger.number(), states, partitions, held).encode())) {
-            ledger = new Ledger(ledger.number() + 1, states, partitions, held);
-            byte[] next = ledger.encode();
-            LedgerChunks.difference(
-                    ledgerBytes,
+                || !Arrays.equals(recordBytes, new CommitRecord(record.number(), states, partitions, held).encode())) {
+            record = new CommitRecord(record.number() + 1, states, partitions, held);
+            byte[] next = record.encode();
+            CommitRecordChunks.difference(
+                    recordBytes,
                     next,
                     (key, value) -> sender.send(settings.positionTopic(), 0, key.getBytes(UTF_8), value));
-            ledgerBytes = next;
+            recordBytes = next;
         }
     }
 
-    private static Ledger decode(byte[] bytes) {
-        return bytes.length == 0 ? Ledger.EMPTY : Ledger.decode(bytes);
+    private static CommitRecord decode(byte[] bytes) {
+        return bytes.length == 0 ? CommitRecord.EMPTY : CommitRecord.decode(bytes);
     }
 
     private static void checkInStep(SinkSettings settings, long checkpoint, long committed) {

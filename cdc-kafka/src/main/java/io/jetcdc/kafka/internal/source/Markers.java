@@ -1,7 +1,7 @@
 package io.jetcdc.kafka.internal.source;
 
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.RowChange;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.jetcdc.kafka.internal.source;
 
 import io.jetcdc.ParsingException;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.kafka.internal.avro.AvroDecoder;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.format.JsonDecoder;

@@ -1,14 +1,7 @@
 package io.jetcdc.kafka.internal.source;
 
-import io.jetcdc.CdcException;
+import io.jetcdc.internal.model.codec.StoredFormat;
 import io.jetcdc.internal.spi.SavedState;
-import io.jetcdc.kafka.internal.format.Versions;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
  * @param markers the last marker that was emitted for each table and operation
  */
 record Offsets(Map<TopicPartition, Long> next, long sequence, Map<String, String> markers) implements SavedState {
-    private static final int VERSION = 1;
+    private static final StoredFormat FORMAT = new StoredFormat("The Kafka source's saved state", 1);
 
     /** Returns the furthest of the states. */
     static Offsets restore(List<byte[]> states) {
@@ -36,9 +29,7 @@ record Offsets(Map<TopicPartition, Long> next, long sequence, Map<String, String
 
     @Override
     public byte[] encode() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeByte(VERSION);
+        return FORMAT.write(out -> {
             out.writeLong(sequence);
             out.writeInt(next.size());
             for (Map.Entry<TopicPartition, Long> offset : next.entrySet()) {
@@ -51,15 +42,11 @@ record Offsets(Map<TopicPartition, Long> next, long sequence, Map<String, String
                 out.writeUTF(marker.getKey());
                 out.writeUTF(marker.getValue());
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        });
     }
 
     private static Offsets decode(byte[] bytes) {
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-            Versions.check("The Kafka source's saved state", in.readUnsignedByte(), VERSION);
+        return FORMAT.read(bytes, (in, version) -> {
             long sequence = in.readLong();
             Map<TopicPartition, Long> next = new HashMap<>();
             for (int left = in.readInt(); left > 0; left--) {
@@ -70,8 +57,6 @@ record Offsets(Map<TopicPartition, Long> next, long sequence, Map<String, String
                 markers.put(in.readUTF(), in.readUTF());
             }
             return new Offsets(next, sequence, markers);
-        } catch (IOException e) {
-            throw new CdcException("The Kafka source's saved state is cut short", e);
-        }
+        });
     }
 }

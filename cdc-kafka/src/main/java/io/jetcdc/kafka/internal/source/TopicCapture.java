@@ -1,15 +1,16 @@
 package io.jetcdc.kafka.internal.source;
 
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Finding;
-import io.jetcdc.internal.spi.Metric;
+import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -19,7 +20,6 @@ import org.apache.kafka.common.TopicPartition;
 /** Reads every topic that matches, from its beginning, on one processor: a marker must be seen in all its partitions. */
 public record TopicCapture(Clients clients, Pattern topics) implements Capture<ChangeRecord> {
     private static final Pattern NOT_DATA = Pattern.compile("__.*|jet-cdc\\..*\\.position");
-    private static final Duration PAUSE = Duration.ofSeconds(1);
 
     @Override
     public int localParallelism() {
@@ -27,29 +27,24 @@ public record TopicCapture(Clients clients, Pattern topics) implements Capture<C
     }
 
     @Override
-    public boolean isSingle() {
-        return true;
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.SINGLE_PROCESSOR);
     }
 
     @Override
     public void run(CaptureContext<ChangeRecord> context) {
         TopicReader reader = new TopicReader(this, context);
-        boolean[] reached = {!context.restored().isEmpty()};
-        while (true) {
+        Reconnects reconnects = new Reconnects(null, context);
+        reconnects.retry(() -> {
             try (Consumer<byte[], byte[]> consumer = clients.consumer();
                     Admin admin = clients.admin()) {
-                reader.read(consumer, admin, () -> reached[0] = true);
+                reader.read(consumer, admin, reconnects::succeeded);
+                return true;
             } catch (KafkaException e) {
                 context.checkCancelled();
-                RuntimeException explained = KafkaFailures.explain("read the topics " + topics, clients, e);
-                if (!reached[0] || !KafkaFailures.isPassing(e)) {
-                    throw explained;
-                }
-                context.count(Metric.RECONNECTS, 1);
-                context.logger().warning(explained.getMessage() + ". Trying again");
-                context.pause(PAUSE);
+                throw KafkaFailures.explain("read the topics " + topics, clients, e);
             }
-        }
+        });
     }
 
     @Override
@@ -59,9 +54,8 @@ public record TopicCapture(Clients clients, Pattern topics) implements Capture<C
                     ? List.of(Finding.warning("No topic matches " + topics + " yet.", "correct the pattern, or wait."))
                     : List.of();
         } catch (KafkaException e) {
-            String problem =
-                    KafkaFailures.explain("list the topics", clients, e).getMessage();
-            return List.of(Finding.error(problem + ".", "correct the address or the properties."));
+            return List.of(Finding.of(
+                    KafkaFailures.explain("list the topics", clients, e), "correct the address or the properties."));
         }
     }
 

@@ -3,8 +3,8 @@ package io.jetcdc.kafka.internal.source;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.ParsingException;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.kafka.internal.client.Clients;
@@ -158,7 +158,7 @@ final class TopicReader {
         Provenance old = read.provenance();
         Provenance provenance = new Provenance(
                 sources.computeIfAbsent(
-                        partition.topic(), topic -> context.board().source() + "/" + topic),
+                        partition.topic(), topic -> context.store().source() + "/" + topic),
                 sequenceSource,
                 old.transactionId(),
                 old.position(),

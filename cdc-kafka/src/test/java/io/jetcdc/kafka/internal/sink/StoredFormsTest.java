@@ -3,11 +3,11 @@ package io.jetcdc.kafka.internal.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.row.ValueType;
-import io.jetcdc.kafka.Golden;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
+import io.jetcdc.testkit.server.Golden;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,31 +18,31 @@ import org.junit.jupiter.api.Test;
 class StoredFormsTest {
     @Test
     void theGoldenPositionIsRead() {
-        Ledger written = new Ledger(
+        CommitRecord written = new CommitRecord(
                 7,
                 List.of(new byte[] {1, 2}),
                 Map.of("t", 3),
-                new Message("t", 1, new byte[] {4}, new byte[] {5}, true));
+                new TopicMessage("t", 1, new byte[] {4}, new byte[] {5}, true));
         Map<String, byte[]> topic = new HashMap<>();
-        LedgerChunks.difference(new byte[0], written.encode(), topic::put);
+        CommitRecordChunks.difference(new byte[0], written.encode(), topic::put);
         Map<String, byte[]> golden = Map.of(
                 "head", Golden.bytes("position-v1-head.bin"), "chunk-0", Golden.bytes("position-v1-chunk-0.bin"));
 
         assertThat(topic).usingRecursiveComparison().isEqualTo(golden);
-        assertThat(Ledger.decode(LedgerChunks.join("p", golden)))
+        assertThat(CommitRecord.decode(CommitRecordChunks.join("p", golden)))
                 .usingRecursiveComparison()
                 .isEqualTo(written);
-        assertThatThrownBy(() -> LedgerChunks.join("p", Map.of("head", golden.get("head"))))
+        assertThatThrownBy(() -> CommitRecordChunks.join("p", Map.of("head", golden.get("head"))))
                 .hasMessageContaining("holds no whole position");
     }
 
     @Test
     void theGoldenCheckpointIsRead() {
         byte[] golden = Golden.bytes("sink-state-v1.bin");
-        assertThat(Prepared.decode(golden)).isEqualTo(new Prepared(7, 1000, (short) 3));
+        assertThat(PreparedTransaction.decode(golden)).isEqualTo(new PreparedTransaction(7, 1000, (short) 3));
 
         golden[0] = 2;
-        assertThatThrownBy(() -> Prepared.decode(golden)).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> PreparedTransaction.decode(golden)).hasMessageContaining("has format 2");
     }
 
     @Test

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.hazelcast.logging.Logger;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.row.ValueType;
-import io.jetcdc.internal.source.ExternalState;
-import io.jetcdc.kafka.Topic;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
+import io.jetcdc.internal.runtime.source.ExternalState;
+import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ class TopicWriterTest {
     @Test
     void aPreparedTransactionIsCommittedByTheNextWriterAndALaterOneIsNot() {
         TopicWriter first = writer(null);
-        Prepared checkpoint = prepare(first, 1);
+        PreparedTransaction checkpoint = prepare(first, 1);
         first.close();
         assertThat(committed()).isEmpty();
 
@@ -73,7 +73,7 @@ class TopicWriterTest {
         TopicWriter writer = writer(null);
         prepare(writer, 1);
         writer.finish(false);
-        Prepared checkpoint = prepare(writer, 2);
+        PreparedTransaction checkpoint = prepare(writer, 2);
         writer.close();
 
         writer(checkpoint);
@@ -83,7 +83,7 @@ class TopicWriterTest {
 
     @Test
     void aCheckpointWhoseTransactionWasAbortedStopsTheJob() {
-        Prepared checkpoint = prepare(writer(null), 1);
+        PreparedTransaction checkpoint = prepare(writer(null), 1);
         new PositionTopic(settings()).settle();
 
         assertThatThrownBy(() -> writer(checkpoint)).hasMessageContaining("does not have the records");
@@ -92,7 +92,7 @@ class TopicWriterTest {
     @Test
     void aCheckpointOlderThanKafkasStopsTheJob() {
         TopicWriter writer = writer(null);
-        Prepared old = prepare(writer, 1);
+        PreparedTransaction old = prepare(writer, 1);
         Wait.until("the commit", () -> writer.finish(true));
         prepare(writer, 2);
         Wait.until("the commit", () -> writer.finish(true));
@@ -108,16 +108,16 @@ class TopicWriterTest {
         assertThatThrownBy(() -> writer.write(insert(1))).hasMessageContaining("setPreserveOrder(true)");
     }
 
-    private Prepared prepare(TopicWriter writer, long id) {
+    private PreparedTransaction prepare(TopicWriter writer, long id) {
         writer.write(insert(id));
         writer.note(new ExternalState.Part(0, 1, List.of(state(id))));
         Wait.until("the broker to have all", () -> writer.prepare() != null);
-        return Prepared.decode(writer.prepare().encode());
+        return PreparedTransaction.decode(writer.prepare().encode());
     }
 
     /** Takes several chunks, and fewer each time. */
     private static byte[] state(long id) {
-        byte[] state = new byte[(int) (5 - id) * LedgerChunks.CHUNK_BYTES];
+        byte[] state = new byte[(int) (5 - id) * CommitRecordChunks.CHUNK_BYTES];
         new Random(id).nextBytes(state);
         return state;
     }
@@ -135,8 +135,8 @@ class TopicWriterTest {
                 .records().stream().map(ChangeRecord::sequenceValue).toList();
     }
 
-    private TopicWriter writer(Prepared restored) {
-        Destination destination = Destination.reach(settings(), true);
+    private TopicWriter writer(PreparedTransaction restored) {
+        KafkaEndpoints destination = KafkaEndpoints.reach(settings(), true);
         open.add(destination);
         TopicWriter writer =
                 TopicWriter.open(settings(), true, restored, destination.admin(), null, Logger.getLogger(getClass()));

@@ -2,7 +2,7 @@ package io.jetcdc.kafka.internal.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jetcdc.kafka.Golden;
+import io.jetcdc.testkit.server.Golden;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;

@@ -2,27 +2,28 @@ package io.jetcdc.mysql.internal.binlog;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Finding;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.SqlSettings;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the binlog from a position. */
-public final class BinlogReader implements LogReader<Position> {
+public final class BinlogReader implements LogReader<BinlogPosition> {
     private static final int WAIT_MILLIS = 50;
     private static final long CLOCK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Dump dump;
     private final LogCursor cursor;
     private final Delivery delivery;
@@ -36,25 +37,28 @@ public final class BinlogReader implements LogReader<Position> {
     /** Every commit after {@code end} is stamped {@code time} or later. */
     private record ClockReading(long time, Point end) {}
 
-    public BinlogReader(Server server, Position position, long serverId, SqlSettings settings, ILogger logger) {
+    public BinlogReader(
+            MySqlServerInfo server, BinlogPosition position, long serverId, SqlSettings settings, ILogger logger) {
         Point from = Resumption.verify(server, position.point());
         Finding filtered = server.logFilter();
         if (filtered != null) {
             throw new CdcException(filtered.toString());
         }
         this.server = server;
-        this.dump = new Dump(server, from, serverId, settings.statements());
+        this.dump = new Dump(server, from, serverId, settings.is(Flag.STATEMENTS));
         this.cursor = new LogCursor(dump, server.identity(), from, server::hasGtidsFrom);
         this.delivery = new Delivery(
-                cursor, position.at(from, position.catalog(), position.bindings()), settings.refreshOnLostPosition());
-        this.transactions = new Transactions(server, cursor, delivery, settings.statements(), logger);
+                cursor,
+                position.at(from, position.catalog(), position.bindings()),
+                settings.is(Flag.REFRESH_ON_LOST_POSITION));
+        this.transactions = new Transactions(server, cursor, delivery, settings.is(Flag.STATEMENTS), logger);
         // A parent that is deleted from now on must find the trailing read open.
         transactions.cascades().prepare();
         this.timeoutNanos = settings.login().timeout().toNanos();
     }
 
     @Override
-    public boolean poll(LogListener<Position> listener, boolean wait) {
+    public boolean poll(LogListener<BinlogPosition> listener, boolean wait) {
         delivery.listenWith(listener);
         if (!cursor.ready(0) && !(wait && awaitEvent())) {
             between();
@@ -129,7 +133,7 @@ public final class BinlogReader implements LogReader<Position> {
     }
 
     @Override
-    public void confirm(Position position) {
+    public void confirm(BinlogPosition position) {
         // The server keeps its binlog by age, whoever reads it.
     }
 
@@ -140,7 +144,7 @@ public final class BinlogReader implements LogReader<Position> {
     }
 
     @Override
-    public long bytesAfter(Position position) {
+    public long bytesAfter(BinlogPosition position) {
         Point point = position.point();
         return server.files().stream()
                 .filter(stored -> stored.file().number() >= point.file().number())

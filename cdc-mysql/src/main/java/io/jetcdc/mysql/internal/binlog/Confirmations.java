@@ -1,15 +1,15 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.mysql.internal.position.Point;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
-import io.jetcdc.mysql.internal.schema.Exclusions;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
 import io.jetcdc.mysql.internal.wire.ServerError;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,9 +32,9 @@ final class Confirmations {
     private static final int AT_ONCE = 50;
     private static final long AFTER_LOCK_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Scope scope;
-    private final Tables tables;
+    private final TableQueries tables;
     private final Delivery delivery;
     private final Set<TableId> unconfirmed = new LinkedHashSet<>();
     private final Set<TableId> absent = new HashSet<>();
@@ -43,10 +43,10 @@ final class Confirmations {
     private @Nullable Point answeredAt;
     private long askAt = System.nanoTime();
 
-    Confirmations(Server server, Delivery delivery) {
+    Confirmations(MySqlServerInfo server, Delivery delivery) {
         this.server = server;
         this.scope = server.scope();
-        this.tables = new Tables(server);
+        this.tables = new TableQueries(server);
         this.delivery = delivery;
     }
 
@@ -133,12 +133,12 @@ final class Confirmations {
         } else if (shown.isDenied()) {
             throw new CdcException(shown.refusal(id).toString());
         } else if (followed == null || !followed.isKnown()) {
-            return Exclusions.inherited(id, followed, shown, scope.filter());
+            return MySqlExclusions.inherited(id, followed, shown, scope.filter());
         }
         List<ColumnDef> columns = shown.columns().stream()
                 .map(column -> withRealLabels(column, followed.column(column.name())))
                 .toList();
-        return Exclusions.copied(
+        return MySqlExclusions.copied(
                 followed, shown.isKnown() ? shown.withColumns(columns) : shown.withColumns(followed.columns()));
     }
 

@@ -1,16 +1,16 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
-import io.jetcdc.mysql.internal.schema.Exclusions;
 import io.jetcdc.mysql.internal.schema.Kind;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.value.WireType;
 import io.jetcdc.mysql.internal.wire.Bytes;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class Decoders {
 
     private static final TableFilter EVERYTHING = new TableFilter(NameFilter.ALL, NameFilter.ALL, NameFilter.ALL);
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Scope scope;
     private final Map<Long, Mapped> byNumber = new HashMap<>();
     private final Map<TableId, TableSchema> schemas = new HashMap<>();
@@ -50,7 +50,7 @@ final class Decoders {
         }
     }
 
-    Decoders(Server server) {
+    Decoders(MySqlServerInfo server) {
         this.server = server;
         this.scope = server.scope();
     }
@@ -147,9 +147,9 @@ final class Decoders {
                 columns.add(new ColumnDef("", Kind.HIDDEN, false, 0, 0, "", List.of()));
             }
             if (columns.stream().filter(column -> column.kind() == Kind.HIDDEN).count()
-                            > Exclusions.hiddenAllowed(id, table, scope.filter())
+                            > MySqlExclusions.hiddenAllowed(id, table, scope.filter())
                     && scope.captures(id)) {
-                throw new CdcException(Exclusions.tooManyHidden(id).toString());
+                throw new CdcException(MySqlExclusions.tooManyHidden(id).toString());
             }
         }
         if (types.size() < columns.size() || (types.size() > columns.size() && !hashes)) {
@@ -177,8 +177,10 @@ final class Decoders {
     }
 
     private static CdcException mismatch(TableId id, String how) {
-        return new CdcException("The rows of " + id + " in the binlog do not match its definition: " + how + ". It may"
-                + " have been altered with sql_log_bin=0. Remedy: log all DDL, and start the job without its saved"
-                + " state.");
+        return new CdcException(
+                CdcException.Kind.DATA,
+                "The rows of " + id + " in the binlog do not match its definition: " + how + ". It may"
+                        + " have been altered with sql_log_bin=0.",
+                "log all DDL, and start the job without its saved" + " state.");
     }
 }

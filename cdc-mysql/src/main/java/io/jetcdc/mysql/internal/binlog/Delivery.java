@@ -1,16 +1,16 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.Transaction;
 import io.jetcdc.mysql.internal.cascade.Cascades;
 import io.jetcdc.mysql.internal.position.Bindings;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Pending;
-import io.jetcdc.mysql.internal.position.Position;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -21,16 +21,16 @@ final class Delivery implements Cascades.Output {
     private final LogCursor cursor;
     private final boolean refreshOnGaps;
     private final Set<TableId> written = new HashSet<>();
-    private @Nullable LogListener<Position> listener;
-    private Position position;
-    private Catalog catalog;
+    private @Nullable LogListener<BinlogPosition> listener;
+    private BinlogPosition position;
+    private MySqlCatalog catalog;
     private Bindings bindings;
     private @Nullable String request;
     private @Nullable String reportedRequest;
     private boolean begun;
     private @Nullable TableId lastWritten;
 
-    Delivery(LogCursor cursor, Position position, boolean refreshOnGaps) {
+    Delivery(LogCursor cursor, BinlogPosition position, boolean refreshOnGaps) {
         this.cursor = cursor;
         this.position = position;
         this.catalog = position.catalog();
@@ -38,20 +38,20 @@ final class Delivery implements Cascades.Output {
         this.refreshOnGaps = refreshOnGaps;
     }
 
-    void listenWith(LogListener<Position> current) {
+    void listenWith(LogListener<BinlogPosition> current) {
         listener = current;
     }
 
     /** Returns the position before the current transaction. */
-    Position position() {
+    BinlogPosition position() {
         return position;
     }
 
-    Catalog catalog() {
+    MySqlCatalog catalog() {
         return catalog;
     }
 
-    void redefine(Catalog changed) {
+    void redefine(MySqlCatalog changed) {
         catalog = changed;
     }
 
@@ -68,15 +68,15 @@ final class Delivery implements Cascades.Output {
     }
 
     /** Returns the listener without beginning the transaction. */
-    LogListener<Position> listener() {
+    LogListener<BinlogPosition> listener() {
         return Objects.requireNonNull(listener);
     }
 
     /** Returns the listener, with the transaction begun. */
-    LogListener<Position> transaction() {
+    LogListener<BinlogPosition> transaction() {
         if (!begun) {
             begun = true;
-            position = new Position(cursor.start(), position.catalog(), position.pending(), position.bindings());
+            position = new BinlogPosition(cursor.start(), position.catalog(), position.pending(), position.bindings());
             listener()
                     .begin(new Transaction<>(cursor.transactionId(), cursor.commitTime(), cursor.threadId(), position));
         }
@@ -84,7 +84,7 @@ final class Delivery implements Cascades.Output {
     }
 
     /** Returns the listener for rows of a table. */
-    LogListener<Position> rowsOf(TableId table) {
+    LogListener<BinlogPosition> rowsOf(TableId table) {
         if (!Objects.equals(request, reportedRequest)) {
             reportedRequest = request;
             transaction().request(request);
@@ -105,9 +105,11 @@ final class Delivery implements Cascades.Output {
     /** Stops the job because the log does not hold what happened to a table, unless the user prefers a refresh. */
     void gap(TableId table, String problem, String remedy) {
         if (!refreshOnGaps) {
-            throw new CdcException("The changes to " + table + " at " + position + " cannot be delivered: " + problem
-                    + ". Remedy: " + remedy + "; then start the job without its saved state, or with"
-                    + " setRefreshOnLostPosition(true) to have the table read again.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "The changes to " + table + " at " + position + " cannot be delivered: " + problem + ".",
+                    remedy + "; then start the job without its saved state, or with"
+                            + " setRefreshOnLostPosition(true) to have the table read again.");
         }
         lacksChanges(table);
     }

@@ -7,12 +7,12 @@ import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.MySqlGtids;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.wire.Bytes;
-import io.jetcdc.mysql.internal.wire.Message;
+import io.jetcdc.mysql.internal.wire.ClientMessage;
+import io.jetcdc.mysql.internal.wire.MySqlSession;
 import io.jetcdc.mysql.internal.wire.Packets;
 import io.jetcdc.mysql.internal.wire.ServerError;
-import io.jetcdc.mysql.internal.wire.Session;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.io.InputStream;
 import java.util.UUID;
@@ -33,7 +33,7 @@ final class Dump implements EventSource {
     private static final int SAME_SERVER_ID = 4052;
     private static final int CHECKSUM = 4;
 
-    private final Session session;
+    private final MySqlSession session;
     private final Packets packets;
     private final Point from;
     private final long serverId;
@@ -42,7 +42,7 @@ final class Dump implements EventSource {
     private @Nullable Payload payload;
 
     /** Starts at a point's GTIDs if it has any, else at its offset. */
-    Dump(Server server, Point from, long serverId, boolean annotations) {
+    Dump(MySqlServerInfo server, Point from, long serverId, boolean annotations) {
         this.session = server.newSession();
         this.packets = session.packets();
         this.from = from;
@@ -55,7 +55,7 @@ final class Dump implements EventSource {
         int flags =
                 (serverId == SCANNER ? STOP_AT_END : 0) | (annotations && server.isMariaDb() ? SEND_ANNOTATIONS : 0);
         Gtids gtids = from.gtids();
-        Message request = new Message();
+        ClientMessage request = new ClientMessage();
         if (gtids instanceof MySqlGtids set) {
             byte[] encoded = set.encode();
             request.number(DUMP_GTID, 1)
@@ -139,8 +139,9 @@ final class Dump implements EventSource {
         } catch (ServerError e) {
             if (e.code() == SAME_SERVER_ID) {
                 throw new CdcException(
-                        "Another binlog reader has the server id " + serverId + ". Remedy: give each source its own"
-                                + " with setDatabaseClientId, or set none.",
+                        CdcException.Kind.SET_UP,
+                        "Another binlog reader has the server id " + serverId + ".",
+                        "give each source its own" + " with setDatabaseClientId, or set none.",
                         e);
             } else if (e.code() == CANNOT_READ_LOG) {
                 throw new PositionLostException("The binlog cannot be read from " + from + ": " + e.getMessage(), e);

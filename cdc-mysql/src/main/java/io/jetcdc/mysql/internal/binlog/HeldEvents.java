@@ -113,8 +113,9 @@ final class HeldEvents implements AutoCloseable {
 
     private static CdcException failed(IOException cause) {
         return new CdcException(
-                "A large XA transaction, or one with savepoints, cannot be held in a temporary file: " + cause
-                        + ". Remedy: make room in java.io.tmpdir on the member, and restart the job.",
+                CdcException.Kind.DATA,
+                "A large XA transaction, or one with savepoints, cannot be held in a temporary file: " + cause + ".",
+                "make room in java.io.tmpdir on the member, and restart the job.",
                 cause);
     }
 

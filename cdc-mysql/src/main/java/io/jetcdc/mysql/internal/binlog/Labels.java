@@ -1,11 +1,11 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.value.Conditions;
 import io.jetcdc.mysql.internal.value.DoubtfulLabel;
 import io.jetcdc.mysql.internal.wire.ServerError;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class Labels {
     private static final int MAX_KNOWN = 10_000;
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Map<List<Object>, String> known = new HashMap<>();
 
-    Labels(Server server) {
+    Labels(MySqlServerInfo server) {
         this.server = server;
     }
 

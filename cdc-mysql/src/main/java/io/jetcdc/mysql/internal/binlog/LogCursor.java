@@ -6,7 +6,7 @@ import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.MariaDbGtids;
 import io.jetcdc.mysql.internal.position.MySqlGtids;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.wire.Bytes;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +56,12 @@ final class LogCursor implements AutoCloseable {
     }
 
     /** Opens a cursor that stops at the end of the log. */
-    static LogCursor scan(Server server, Point from) {
+    static LogCursor scan(MySqlServerInfo server, Point from) {
         return new LogCursor(new Dump(server, from, Dump.SCANNER, false), server.identity(), from, file -> false);
     }
 
     /** Opens a cursor that runs from the start of a file to the end of the log. */
-    static LogCursor scan(Server server, LogFile file) {
+    static LogCursor scan(MySqlServerInfo server, LogFile file) {
         Point from = new Point(file, LogFile.START, null);
         return new LogCursor(
                 new Dump(server, from, Dump.SCANNER, true), server.identity(), from, any -> server.hasGtids());

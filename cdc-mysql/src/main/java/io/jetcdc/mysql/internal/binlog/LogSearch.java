@@ -1,18 +1,18 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.mysql.internal.ddl.Effects;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
 import io.jetcdc.mysql.internal.position.StartPosition;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.Scope;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.Map;
 
 /** Looks through the binlog that is already written, without decoding rows. */
 public final class LogSearch {
-    private final Server server;
+    private final MySqlServerInfo server;
 
     /**
      * What a stretch of the log holds.
@@ -32,7 +32,7 @@ public final class LogSearch {
      */
     public record Ddl(Point start, Map<TableId, Point> tables, Map<String, Point> databases) {}
 
-    public LogSearch(Server server) {
+    public LogSearch(MySqlServerInfo server) {
         this.server = server;
     }
 
@@ -47,7 +47,7 @@ public final class LogSearch {
             for (Event event = cursor.next(); event != null; event = cursor.next()) {
                 Query query = cursor.query();
                 if (query != null && !query.is("BEGIN")) {
-                    open.add(Interpreter.run(query.statement(server), Catalog.EMPTY, scope));
+                    open.add(Interpreter.run(query.statement(server), MySqlCatalog.EMPTY, scope));
                 } else if (event.type() == Event.FORMAT
                         && cursor.point().file().name().equals(from.file().name())) {
                     start = new Point(cursor.point().file(), from.offset(), from.gtids());
@@ -65,8 +65,8 @@ public final class LogSearch {
     }
 
     /** Returns the definitions that a position's lead to at the end of the log. */
-    public Catalog definitionsAfter(Position position) {
-        Catalog catalog = position.catalog();
+    public MySqlCatalog definitionsAfter(BinlogPosition position) {
+        MySqlCatalog catalog = position.catalog();
         try (LogCursor cursor = LogCursor.scan(server, Resumption.verify(server, position.point()))) {
             while (cursor.next() != null) {
                 Query query = cursor.query();
@@ -84,8 +84,10 @@ public final class LogSearch {
         String gtids = position.gtids();
         if (gtids != null) {
             if (!server.hasGtids() || (!gtids.isEmpty() && gtids.contains(":") == server.isMariaDb())) {
-                throw new CdcException("The start position " + gtids + " is a set of GTIDs that this server does not"
-                        + " use. Remedy: give a file and offset, or on MySQL set gtid_mode=ON.");
+                throw new CdcException(
+                        CdcException.Kind.SET_UP,
+                        "The start position " + gtids + " is a set of GTIDs that this server does not" + " use.",
+                        "give a file and offset, or on MySQL set gtid_mode=ON.");
             }
             return new Point(server.files().get(0).file(), LogFile.START, Gtids.parse(gtids, server.isMariaDb()));
         }
@@ -108,8 +110,10 @@ public final class LogSearch {
 
     private static Point require(boolean named, Point wanted, Point found) {
         if (!named) {
-            throw new CdcException("The start position " + wanted + " does not lie between two transactions. Remedy:"
-                    + " the next that does is " + found.fileAndOffset() + ".");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "The start position " + wanted + " does not lie between two transactions.",
+                    "the next that does is " + found.fileAndOffset() + ".");
         }
         return found;
     }
@@ -118,7 +122,7 @@ public final class LogSearch {
     public Point at(Instant time) {
         // MariaDB's log knows only the second.
         long millis = server.isMariaDb() ? time.getEpochSecond() * 1000 : time.toEpochMilli();
-        List<Server.StoredFile> files = server.files();
+        List<MySqlServerInfo.StoredFile> files = server.files();
         int index = files.size() - 1;
         while (index >= 0 && created(files.get(index).file()) >= time.getEpochSecond()) {
             index--;
@@ -137,8 +141,10 @@ public final class LogSearch {
                 }
             }
             if (millis > server.time() + 2000) {
-                throw new CdcException("The start time " + time + " lies ahead of the server's clock. Remedy: give a"
-                        + " time in the past, or use StartMode.STREAM_ONLY to start now.");
+                throw new CdcException(
+                        CdcException.Kind.SET_UP,
+                        "The start time " + time + " lies ahead of the server's clock.",
+                        "give a" + " time in the past, or use StartMode.STREAM_ONLY to start now.");
             }
             return cursor.point();
         }

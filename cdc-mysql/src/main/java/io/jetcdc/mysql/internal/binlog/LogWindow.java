@@ -1,9 +1,9 @@
 package io.jetcdc.mysql.internal.binlog;
 
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.position.Point;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,8 @@ public record LogWindow(List<Entry> transactions) {
     public record Entry(String id, Point end, @Nullable List<Change> changes) {}
 
     /** Reads the log between two offsets, or returns null if that is too much to be worth it. */
-    public static @Nullable LogWindow read(Server server, Point from, Point to, TableDef table, TableSchema schema) {
+    public static @Nullable LogWindow read(
+            MySqlServerInfo server, Point from, Point to, TableDef table, TableSchema schema) {
         List<Entry> transactions = new ArrayList<>();
         if (from.includes(to)) {
             return new LogWindow(transactions);

@@ -3,7 +3,7 @@ package io.jetcdc.mysql.internal.binlog;
 import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * prepared before the position are looked up in the binlog when their commit arrives.
  */
 final class PreparedTransactions implements AutoCloseable {
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Map<String, HeldEvents> byXid = new HashMap<>();
     private long oldestSearched = Long.MAX_VALUE;
 
-    PreparedTransactions(Server server) {
+    PreparedTransactions(MySqlServerInfo server) {
         this.server = server;
     }
 
@@ -34,7 +34,7 @@ final class PreparedTransactions implements AutoCloseable {
     /** Returns the rows of a transaction whose commit starts at a point. */
     HeldEvents take(String xid, Point commit) {
         if (!byXid.containsKey(xid)) {
-            List<Server.StoredFile> files = server.files();
+            List<MySqlServerInfo.StoredFile> files = server.files();
             for (int i = files.size() - 1; i >= 0 && !byXid.containsKey(xid); i--) {
                 LogFile file = files.get(i).file();
                 if (file.number() <= commit.file().number() && file.number() < oldestSearched) {

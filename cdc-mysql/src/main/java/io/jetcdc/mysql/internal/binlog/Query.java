@@ -2,7 +2,7 @@ package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.mysql.internal.ddl.LoggedStatement;
 import io.jetcdc.mysql.internal.ddl.SqlMode;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.value.Zlib;
 import io.jetcdc.mysql.internal.wire.Bytes;
 import java.util.List;
@@ -94,7 +94,7 @@ record Query(
         return startsWith(prefix) ? sql.fork().utf8(sql.remaining()).substring(prefix.length()) : null;
     }
 
-    LoggedStatement statement(Server server) {
+    LoggedStatement statement(MySqlServerInfo server) {
         // What the server words itself is UTF-8, although the event names the client's character set.
         String utf8 = sql.fork().utf8(sql.remaining());
         boolean worded = utf8.indexOf(0xFFFD) < 0 && SERVER_WORDED.matcher(utf8).matches();
@@ -108,7 +108,7 @@ record Query(
     }
 
     /** Decodes text from this statement's session. */
-    String text(Bytes bytes, Server server) {
+    String text(Bytes bytes, MySqlServerInfo server) {
         String charset = server.charsetOf(clientCollation);
         return server.charsets()
                 .decoder(charset.isEmpty() ? "utf8mb4" : charset)

@@ -3,17 +3,17 @@ package io.jetcdc.mysql.internal.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
 import io.jetcdc.mysql.internal.position.Bindings;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.schema.MappingTable;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class RequestTags {
     private static final String TAG_COLUMNS =
             "CREATE TABLE t (connection_id BIGINT UNSIGNED, request_id VARCHAR(255) CHARACTER SET utf8mb4)";
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Scope scope;
     private final Decoders decoders;
     private final Delivery delivery;
@@ -36,7 +36,7 @@ final class RequestTags {
     private boolean tagged;
     private @Nullable String tag;
 
-    RequestTags(Server server, Decoders decoders, Delivery delivery) {
+    RequestTags(MySqlServerInfo server, Decoders decoders, Delivery delivery) {
         this.server = server;
         this.scope = server.scope();
         this.decoders = decoders;
@@ -116,7 +116,7 @@ final class RequestTags {
         }
         // The job was resumed with a mapping table that it did not have before.
         if (mappingTableNow == null) {
-            mappingTableNow = new Tables(server).definition(id);
+            mappingTableNow = new TableQueries(server).definition(id);
         }
         return Objects.requireNonNullElse(mappingTableNow, TableDef.unknown("it is gone"))
                 .requireKnown(id);
@@ -128,8 +128,10 @@ final class RequestTags {
                 return i;
             }
         }
-        throw new CdcException("The request mapping table " + schema.id() + " has no column " + name
-                + ". Remedy: correct setRequestMappingTable.");
+        throw new CdcException(
+                CdcException.Kind.SET_UP,
+                "The request mapping table " + schema.id() + " has no column " + name + ".",
+                "correct setRequestMappingTable.");
     }
 
     private static @Nullable String text(@Nullable Object value) {

@@ -4,7 +4,7 @@ import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.MySqlGtids;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import java.util.List;
 import java.util.Objects;
 
@@ -13,12 +13,12 @@ public final class Resumption {
     private Resumption() {}
 
     /** Returns the point to read from, which has no GTIDs if the server no longer does. */
-    public static Point verify(Server server, Point point) {
+    public static Point verify(MySqlServerInfo server, Point point) {
         if (!server.variable("log_bin").equals("ON")) {
             throw lost(point, "the server's binlog is switched off");
         }
         boolean sameServer = point.file().server().equals(server.identity());
-        List<Server.StoredFile> files = server.files();
+        List<MySqlServerInfo.StoredFile> files = server.files();
         if (sameServer
                 && files.get(files.size() - 1).file().number() < point.file().number()) {
             throw lost(point, "the binlog was reset, or this is a different server");
@@ -40,7 +40,7 @@ public final class Resumption {
                     "it belongs to the server " + point.file().server() + ", and this is a different server, "
                             + server.identity());
         }
-        for (Server.StoredFile stored : files) {
+        for (MySqlServerInfo.StoredFile stored : files) {
             if (stored.file().name().equals(point.file().name())) {
                 if (point.offset() > stored.size()) {
                     throw lost(point, "the file is shorter, so the binlog was reset or lost its end in a crash");
@@ -52,7 +52,7 @@ public final class Resumption {
     }
 
     /** MySQL sends a transaction before it commits it, which can take as long as a semi-synchronous replica does. */
-    private static boolean catchesUp(Server server, Gtids gtids) {
+    private static boolean catchesUp(MySqlServerInfo server, Gtids gtids) {
         if (!(gtids instanceof MySqlGtids) || server.isMariaDb()) {
             return false;
         }

@@ -1,8 +1,8 @@
 package io.jetcdc.mysql.internal.binlog;
 
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.Kind;
 import io.jetcdc.mysql.internal.schema.TableDef;

@@ -1,15 +1,15 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.mysql.internal.cascade.CascadeGraph;
 import io.jetcdc.mysql.internal.cascade.Cascades;
-import io.jetcdc.mysql.internal.position.Position;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the events of rows into calls of the listener, and has their cascades followed. */
 final class RowEvents {
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Decoders decoders;
     private final Delivery delivery;
     private final SchemaChanges schemaChanges;
@@ -26,7 +26,12 @@ final class RowEvents {
     private final Labels labels;
     private final Set<TableId> mappedUnseen = new HashSet<>();
 
-    RowEvents(Server server, Decoders decoders, Delivery delivery, SchemaChanges schemaChanges, Cascades cascades) {
+    RowEvents(
+            MySqlServerInfo server,
+            Decoders decoders,
+            Delivery delivery,
+            SchemaChanges schemaChanges,
+            Cascades cascades) {
         this.server = server;
         this.decoders = decoders;
         this.delivery = delivery;
@@ -91,9 +96,11 @@ final class RowEvents {
     private RowDecoder selfDescribed(Decoders.Mapped table) {
         RowDecoder decoder = decoders.selfDescribed(table);
         if (decoder == null) {
-            throw new CdcException("The rows of " + table.id + " at " + delivery.position() + " cannot be decoded: the"
-                    + " table was altered later, and its definition from before is not in the binlog. Remedy: start"
-                    + " after that DDL, or with a snapshot. On MySQL, binlog_row_metadata=FULL avoids this.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "The rows of " + table.id + " at " + delivery.position() + " cannot be decoded: the"
+                            + " table was altered later, and its definition from before is not in the binlog.",
+                    "start" + " after that DDL, or with a snapshot. On MySQL, binlog_row_metadata=FULL avoids this.");
         }
         return decoder;
     }
@@ -101,7 +108,7 @@ final class RowEvents {
     private void decode(
             RowDecoder decoder, Event event, CascadeGraph.@Nullable Node node, boolean delivered, boolean inForce) {
         TableId id = decoder.schema().id();
-        LogListener<Position> listener = delivered ? delivery.rowsOf(id) : null;
+        LogListener<BinlogPosition> listener = delivered ? delivery.rowsOf(id) : null;
         TableSchema schema = node == null || !delivered ? decoder.schema() : Objects.requireNonNull(node.captured());
         boolean whole = decoder.decode(event, (before, after) -> {
             if (decoder.hasLabelsInDoubt() && !resolveLabels(decoder, before, after) && delivered) {
@@ -149,7 +156,7 @@ final class RowEvents {
     }
 
     private static void deliver(
-            LogListener<Position> listener,
+            LogListener<BinlogPosition> listener,
             TableSchema schema,
             @Nullable Object @Nullable [] before,
             @Nullable Object @Nullable [] after) {

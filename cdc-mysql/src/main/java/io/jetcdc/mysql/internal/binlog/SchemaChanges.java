@@ -1,9 +1,9 @@
 package io.jetcdc.mysql.internal.binlog;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.mysql.internal.cascade.CascadeGraph;
 import io.jetcdc.mysql.internal.cascade.Cascades;
@@ -11,12 +11,12 @@ import io.jetcdc.mysql.internal.ddl.Effects;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
 import io.jetcdc.mysql.internal.ddl.LoggedStatement;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.schema.Catalog;
-import io.jetcdc.mysql.internal.schema.Exclusions;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * read again unless the statement is proved to leave its captured columns as they were.
  */
 final class SchemaChanges {
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Scope scope;
     private final Decoders decoders;
     private final Delivery delivery;
@@ -39,11 +39,11 @@ final class SchemaChanges {
     private final Confirmations confirmations;
     private final ILogger logger;
     private final Map<TableId, Boolean> kept = new HashMap<>();
-    private @Nullable Catalog followed;
+    private @Nullable MySqlCatalog followed;
     private List<TableId> captured = List.of();
     private boolean warned;
 
-    SchemaChanges(Server server, Decoders decoders, Delivery delivery, Cascades cascades, ILogger logger) {
+    SchemaChanges(MySqlServerInfo server, Decoders decoders, Delivery delivery, Cascades cascades, ILogger logger) {
         this.server = server;
         this.scope = server.scope();
         this.decoders = decoders;
@@ -94,7 +94,7 @@ final class SchemaChanges {
 
     void apply(Query query) {
         LoggedStatement statement = query.statement(server);
-        Catalog before = delivery.catalog();
+        MySqlCatalog before = delivery.catalog();
         Effects effects = Interpreter.run(statement, before, scope);
         if (!effects.written().isEmpty()) {
             wrote(effects.written(), query);
@@ -118,7 +118,7 @@ final class SchemaChanges {
 
     @SuppressWarnings("ReferenceEquality") // A catalog is replaced whenever it changes.
     private boolean followCatalog() {
-        Catalog catalog = delivery.catalog();
+        MySqlCatalog catalog = delivery.catalog();
         if (catalog == followed) {
             return false;
         }
@@ -168,7 +168,7 @@ final class SchemaChanges {
                 .filter(id -> !Scope.isSystem(id.database()) && !id.database().isEmpty())
                 .toList();
         return ordinary.stream().anyMatch(id -> watched.contains(id.database()))
-                || new Tables(server).mayWriteElsewhere(ordinary);
+                || new TableQueries(server).mayWriteElsewhere(ordinary);
     }
 
     private void report(TableId id, @Nullable TableDef old, Effects effects, String sql) {
@@ -179,7 +179,7 @@ final class SchemaChanges {
         boolean replaced = !effects.origin(id).equals(id);
         boolean emptied = effects.emptied().contains(id);
         if (now != null && (replaced || (emptied && effects.redefined().contains(id)))) {
-            now = Exclusions.inherited(id, old, now, scope.filter());
+            now = MySqlExclusions.inherited(id, old, now, scope.filter());
             delivery.redefine(delivery.catalog().with(Map.of(id, now)));
         }
         TableSchema before = old != null && old.isKnown() ? decoders.schema(id, old) : null;

@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.binlog;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.Kind;
 import io.jetcdc.mysql.internal.schema.Scope;

@@ -6,7 +6,7 @@ import com.hazelcast.logging.ILogger;
 import io.jetcdc.mysql.internal.cascade.Cascades;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * back: the rows of an XA transaction, and those after a savepoint.
  */
 final class Transactions implements AutoCloseable {
-    private final Server server;
+    private final MySqlServerInfo server;
     private final LogCursor cursor;
     private final Delivery delivery;
     private final boolean statements;
@@ -32,7 +32,7 @@ final class Transactions implements AutoCloseable {
     /** The statement of the next rows, until the listener has it. */
     private byte @Nullable [] statement;
 
-    Transactions(Server server, LogCursor cursor, Delivery delivery, boolean statements, ILogger logger) {
+    Transactions(MySqlServerInfo server, LogCursor cursor, Delivery delivery, boolean statements, ILogger logger) {
         this.server = server;
         this.cursor = cursor;
         this.delivery = delivery;

@@ -1,11 +1,11 @@
 package io.jetcdc.mysql.internal.cascade;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.ForeignKey;
 import io.jetcdc.mysql.internal.schema.Kind;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.value.Conditions;
@@ -132,7 +132,7 @@ public final class CascadeGraph {
     }
 
     /** Returns the graph of a catalog, given its captured tables. */
-    public static CascadeGraph of(Catalog catalog, Collection<TableId> captured, Scope scope) {
+    public static CascadeGraph of(MySqlCatalog catalog, Collection<TableId> captured, Scope scope) {
         Set<TableId> relevant = catalog.ancestors(captured);
         relevant.addAll(captured);
         Map<TableId, List<ForeignKey>> keys = new HashMap<>();

@@ -1,12 +1,12 @@
 package io.jetcdc.mysql.internal.cascade;
 
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.position.Point;
 import io.jetcdc.mysql.internal.schema.ForeignKey;
 import io.jetcdc.mysql.internal.schema.Kind;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.wire.ServerError;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -40,7 +40,7 @@ public final class Cascades implements AutoCloseable {
         void lacksChanges(TableId table);
     }
 
-    public Cascades(Server server, Output output) {
+    public Cascades(MySqlServerInfo server, Output output) {
         this.output = output;
         this.read = new TrailingRead(server);
         this.recent = new RecentRows(new Collations(server));

@@ -1,9 +1,9 @@
 package io.jetcdc.mysql.internal.cascade;
 
-import io.jetcdc.internal.row.RowKey;
+import io.jetcdc.internal.model.row.RowKey;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class Collations {
     private static final int AT_ONCE = 200;
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final Map<List<Object>, Weights> columns = new HashMap<>();
 
     private record Weights(String collation, Map<String, String> byText) {}
 
-    Collations(Server server) {
+    Collations(MySqlServerInfo server) {
         this.server = server;
     }
 
@@ -79,7 +79,8 @@ final class Collations {
         ColumnDef column = edge.child.columns.get(edge.to[part]);
         return columns.computeIfAbsent(
                 List.of(edge.child.id, column.name()),
-                absent -> new Weights(Tables.collation(server.session(), edge.child.id, column), new HashMap<>()));
+                absent ->
+                        new Weights(TableQueries.collation(server.session(), edge.child.id, column), new HashMap<>()));
     }
 
     private static boolean isText(CascadeGraph.Edge edge, int part) {

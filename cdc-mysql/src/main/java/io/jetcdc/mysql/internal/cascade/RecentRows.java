@@ -1,8 +1,8 @@
 package io.jetcdc.mysql.internal.cascade;
 
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.ForeignKey;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

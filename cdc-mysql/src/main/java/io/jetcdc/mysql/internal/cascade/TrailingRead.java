@@ -1,12 +1,12 @@
 package io.jetcdc.mysql.internal.cascade;
 
-import io.jetcdc.internal.row.Rows;
+import io.jetcdc.internal.model.row.Rows;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.value.Conditions;
 import io.jetcdc.mysql.internal.value.QueryValues;
 import io.jetcdc.mysql.internal.wire.Bytes;
-import io.jetcdc.mysql.internal.wire.Session;
+import io.jetcdc.mysql.internal.wire.MySqlSession;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,8 +32,8 @@ final class TrailingRead implements AutoCloseable {
     /** An open read keeps the server from purging old row versions. */
     private static final long MAX_AGE_SECONDS = 60;
 
-    private final Server server;
-    private final Deque<Session> idle = new ArrayDeque<>();
+    private final MySqlServerInfo server;
+    private final Deque<MySqlSession> idle = new ArrayDeque<>();
     private @Nullable Read current;
     private @Nullable Read next;
     private long begunAt = System.nanoTime() - RENEW_NANOS;
@@ -41,14 +41,14 @@ final class TrailingRead implements AutoCloseable {
 
     /** It has seen all before {@code low} but the last {@code uncommitted} transactions, and nothing after {@code high}. */
     private static final class Read {
-        final Session session;
+        final MySqlSession session;
         final Point low;
         final long uncommitted;
         final Point high;
         final long begunAt = System.nanoTime();
         long seenUpTo = -1;
 
-        Read(Session session, Point low, long uncommitted, Point high) {
+        Read(MySqlSession session, Point low, long uncommitted, Point high) {
             this.session = session;
             this.low = low;
             this.uncommitted = uncommitted;
@@ -56,7 +56,7 @@ final class TrailingRead implements AutoCloseable {
         }
     }
 
-    TrailingRead(Server server) {
+    TrailingRead(MySqlServerInfo server) {
         this.server = server;
     }
 
@@ -119,7 +119,7 @@ final class TrailingRead implements AutoCloseable {
     /** Returns a parent's children as the read has them, or null if they take more than {@code maxBytes}. */
     @Nullable
     List<@Nullable Object[]> childrenOf(CascadeGraph.Edge edge, @Nullable Object[] parentKey, long maxBytes) {
-        Session session = Objects.requireNonNull(current).session;
+        MySqlSession session = Objects.requireNonNull(current).session;
         Function<Bytes, @Nullable Object[]> reader = QueryValues.rowReader(edge.child.columns);
         List<@Nullable Object[]> rows = new ArrayList<>();
         long[] bytes = {0};
@@ -145,14 +145,14 @@ final class TrailingRead implements AutoCloseable {
     @Override
     public void close() {
         Stream.of(current, next).filter(Objects::nonNull).forEach(read -> read.session.close());
-        idle.forEach(Session::close);
+        idle.forEach(MySqlSession::close);
         idle.clear();
         current = null;
         next = null;
     }
 
     private Read begin() {
-        Session session = idle.poll();
+        MySqlSession session = idle.poll();
         if (session == null) {
             session = server.newReader();
             // The server itself ends the read of a member that has frozen.

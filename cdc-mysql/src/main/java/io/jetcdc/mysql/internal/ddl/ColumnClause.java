@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.ddl;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.ForeignKey;
 import io.jetcdc.mysql.internal.schema.Kind;

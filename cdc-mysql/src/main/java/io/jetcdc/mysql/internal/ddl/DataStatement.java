@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.ddl;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.LinkedHashSet;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package io.jetcdc.mysql.internal.ddl;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.mysql.internal.schema.Catalog;
-import io.jetcdc.mysql.internal.schema.Exclusions;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import java.util.Comparator;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one statement did. */
 public final class Effects {
-    private final Catalog before;
+    private final MySqlCatalog before;
     private final Scope scope;
     private final Map<TableId, @Nullable TableDef> changed = new LinkedHashMap<>();
     private final Set<TableId> redefined = new LinkedHashSet<>();
@@ -30,7 +30,7 @@ public final class Effects {
     private final Set<TableId> written = new LinkedHashSet<>();
     private final Set<String> touchedColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-    Effects(Catalog before, Scope scope) {
+    Effects(MySqlCatalog before, Scope scope) {
         this.before = before;
         this.scope = scope;
     }
@@ -78,13 +78,13 @@ public final class Effects {
         return touchedColumns;
     }
 
-    public Catalog catalog() {
+    public MySqlCatalog catalog() {
         if (changed.isEmpty() && databases.isEmpty()) {
             return before;
         }
         Map<String, String> charsets = new HashMap<>(before.databases());
         databases.forEach((name, charset) -> charsets.compute(name, (same, old) -> charset));
-        return new Catalog(charsets, before.with(changed).tables());
+        return new MySqlCatalog(charsets, before.with(changed).tables());
     }
 
     /** Returns a table's definition, with its excluded columns marked. */
@@ -92,7 +92,7 @@ public final class Effects {
     TableDef table(TableId id) {
         TableDef table =
                 changed.containsKey(id) ? changed.get(id) : before.tables().get(id);
-        return table == null ? null : Exclusions.marked(id, table, scope.filter());
+        return table == null ? null : MySqlExclusions.marked(id, table, scope.filter());
     }
 
     void define(TableId id, @Nullable TableDef table) {

@@ -1,9 +1,9 @@
 package io.jetcdc.mysql.internal.ddl;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
-import io.jetcdc.mysql.internal.schema.Exclusions;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import java.util.List;
@@ -28,14 +28,14 @@ public final class Interpreter {
     private final Tokens tokens;
     private final Effects effects;
 
-    private Interpreter(LoggedStatement statement, Catalog catalog, Scope scope) {
+    private Interpreter(LoggedStatement statement, MySqlCatalog catalog, Scope scope) {
         this.statement = statement;
         this.scope = scope;
         this.tokens = new Tokens(statement, scope);
         this.effects = new Effects(catalog, scope);
     }
 
-    public static Effects run(LoggedStatement statement, Catalog catalog, Scope scope) {
+    public static Effects run(LoggedStatement statement, MySqlCatalog catalog, Scope scope) {
         Interpreter interpreter = new Interpreter(statement, catalog, scope);
         try {
             interpreter.statement();
@@ -47,8 +47,8 @@ public final class Interpreter {
 
     /** Returns the definition in the output of SHOW CREATE TABLE. */
     public static TableDef definition(String database, String createTable, Scope scope) {
-        Interpreter interpreter =
-                new Interpreter(new LoggedStatement(createTable, database, SqlMode.PLAIN, ""), Catalog.EMPTY, scope);
+        Interpreter interpreter = new Interpreter(
+                new LoggedStatement(createTable, database, SqlMode.PLAIN, ""), MySqlCatalog.EMPTY, scope);
         return attempt(() -> {
                     interpreter.tokens.expect("CREATE");
                     interpreter.tokens.expect("TABLE");
@@ -133,7 +133,7 @@ public final class Interpreter {
         TableDef original = name.matches()
                 ? effects.table(scope.id(id.database(), name.group(name.group(1) == null ? 2 : 1)))
                 : null;
-        return original == null ? table : Exclusions.copied(original, table);
+        return original == null ? table : MySqlExclusions.copied(original, table);
     }
 
     private TableDef tableBody(TableId id) {

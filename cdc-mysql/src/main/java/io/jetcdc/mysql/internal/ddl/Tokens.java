@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.ddl;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.Scope;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.jetcdc.mysql.internal.position;
 
 import io.jetcdc.mysql.internal.wire.Bytes;
-import io.jetcdc.mysql.internal.wire.Message;
+import io.jetcdc.mysql.internal.wire.ClientMessage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -72,7 +72,8 @@ public final class MySqlGtids implements Gtids {
 
     public byte[] encode() {
         boolean tagged = Arrays.stream(origins).anyMatch(origin -> origin.length() > UUID_LENGTH);
-        Message out = new Message().number(tagged ? 1L << 56 | (long) origins.length << 8 | 1 : origins.length, 8);
+        ClientMessage out =
+                new ClientMessage().number(tagged ? 1L << 56 | (long) origins.length << 8 | 1 : origins.length, 8);
         for (int i = 0; i < origins.length; i++) {
             out.bytes(
                     HexFormat.of().parseHex(origins[i].substring(0, UUID_LENGTH).replace("-", "")));

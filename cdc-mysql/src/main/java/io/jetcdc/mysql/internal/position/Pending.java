@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.position;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gtids the transactions before it, if the server has GTIDs; they hold on any replica, and so take precedence
  */
-public record Point(LogFile file, long offset, @Nullable Gtids gtids) implements ViewPoint<Position> {
+public record Point(LogFile file, long offset, @Nullable Gtids gtids) implements ViewPoint<BinlogPosition> {
     /** Starts the text of a position by GTID, so that an empty set has a text too. */
     public static final String GTID_PREFIX = "gtid:";
 
@@ -35,7 +35,7 @@ public record Point(LogFile file, long offset, @Nullable Gtids gtids) implements
     }
 
     @Override
-    public boolean saw(Transaction<Position> transaction) {
+    public boolean saw(Transaction<BinlogPosition> transaction) {
         Point start = transaction.start().point();
         // Outside MariaDB's strict mode its numbers may go back, so on one server the files are the surer guide.
         boolean byFile = gtids instanceof MariaDbGtids && file.server().equals(start.file.server());
@@ -45,7 +45,7 @@ public record Point(LogFile file, long offset, @Nullable Gtids gtids) implements
     }
 
     @Override
-    public boolean isBehind(Position position) {
+    public boolean isBehind(BinlogPosition position) {
         // A loose view has no GTIDs, and during a failover may be of the server that the log has yet to move to.
         Point other = position.point();
         return ((gtids != null && other.gtids != null) || file.server().equals(other.file.server()))

@@ -3,15 +3,15 @@ package io.jetcdc.mysql.internal.position;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.ForeignKey;
 import io.jetcdc.mysql.internal.schema.Kind;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.schema.UniqueKey;
 import io.jetcdc.mysql.internal.wire.Bytes;
-import io.jetcdc.mysql.internal.wire.Message;
+import io.jetcdc.mysql.internal.wire.ClientMessage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,8 +27,8 @@ public final class PositionCodec {
 
     private PositionCodec() {}
 
-    public static byte[] encode(Position position) {
-        Message out = new Message().number(VERSION, 1);
+    public static byte[] encode(BinlogPosition position) {
+        ClientMessage out = new ClientMessage().number(VERSION, 1);
         text(out, position.point().text());
         out.number(position.point().file().created(), 8);
         Map<String, String> databases = new TreeMap<>(position.catalog().databases());
@@ -46,36 +46,41 @@ public final class PositionCodec {
         return out.toBytes();
     }
 
-    public static Position decode(byte[] bytes) {
+    public static BinlogPosition decode(byte[] bytes) {
         if (bytes.length == 0 || bytes[0] < 1 || bytes[0] > VERSION) {
-            throw new CdcException("The saved binlog position has a format that this release does not know. Remedy:"
-                    + " run the release that saved it, or start the job without its saved state.");
+            throw new CdcException(
+                    CdcException.Kind.SAVED_STATE,
+                    "The saved binlog position has a format that this release does not know.",
+                    "run the release that saved it, or start the job without its saved state.");
         }
         try {
             return position(new Bytes(bytes, 1, bytes.length), bytes[0]);
         } catch (CdcException | IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new CdcException(
-                    "The saved binlog position is damaged. Remedy: start the job without its saved state.", e);
+                    CdcException.Kind.SAVED_STATE,
+                    "The saved binlog position is damaged.",
+                    "start the job without its saved state.",
+                    e);
         }
     }
 
-    private static Position position(Bytes in, int version) {
+    private static BinlogPosition position(Bytes in, int version) {
         Point point = Point.parse(text(in));
         LogFile file = new LogFile(point.file().server(), point.file().name(), in.i64());
         Map<String, String> databases = new HashMap<>();
         for (int n = count(in); n > 0; n--) {
             databases.put(text(in), text(in));
         }
-        Catalog catalog = new Catalog(databases, Map.of()).with(tables(in, version));
+        MySqlCatalog catalog = new MySqlCatalog(databases, Map.of()).with(tables(in, version));
         List<Pending> pending = list(in, () -> new Pending(Point.parse(text(in)), tables(in, version), flag(in)));
         Bindings bindings = Bindings.NONE;
         for (int n = count(in); n > 0; n--) {
             bindings = bindings.with(in.i64(), text(in));
         }
-        return new Position(new Point(file, point.offset(), point.gtids()), catalog, pending, bindings);
+        return new BinlogPosition(new Point(file, point.offset(), point.gtids()), catalog, pending, bindings);
     }
 
-    private static void tables(Message out, Map<TableId, ? extends @Nullable TableDef> tables) {
+    private static void tables(ClientMessage out, Map<TableId, ? extends @Nullable TableDef> tables) {
         out.number(tables.size(), 4);
         tables.keySet().stream()
                 .sorted(Comparator.comparing(TableId::database).thenComparing(TableId::table))
@@ -96,7 +101,7 @@ public final class PositionCodec {
         return tables;
     }
 
-    private static void table(Message out, TableDef table) {
+    private static void table(ClientMessage out, TableDef table) {
         out.number(table.columns().size(), 4);
         for (ColumnDef column : table.columns()) {
             flag(text(text(out, column.name()), column.kind().name()), column.unsigned());
@@ -163,7 +168,7 @@ public final class PositionCodec {
         return new TableId(database, database, text(in));
     }
 
-    private static void texts(Message out, List<String> texts) {
+    private static void texts(ClientMessage out, List<String> texts) {
         out.number(texts.size(), 4);
         texts.forEach(text -> text(out, text));
     }
@@ -180,7 +185,7 @@ public final class PositionCodec {
         return List.copyOf(list);
     }
 
-    private static Message text(Message out, String text) {
+    private static ClientMessage text(ClientMessage out, String text) {
         byte[] bytes = text.getBytes(UTF_8);
         return (bytes.length < 0xFB
                         ? out.number(bytes.length, 1)
@@ -192,7 +197,7 @@ public final class PositionCodec {
         return in.utf8(in.length());
     }
 
-    private static void flag(Message out, boolean flag) {
+    private static void flag(ClientMessage out, boolean flag) {
         out.number(flag ? 1 : 0, 1);
     }
 

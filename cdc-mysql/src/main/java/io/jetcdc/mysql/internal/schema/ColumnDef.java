@@ -1,7 +1,7 @@
 package io.jetcdc.mysql.internal.schema;
 
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.ValueType;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;

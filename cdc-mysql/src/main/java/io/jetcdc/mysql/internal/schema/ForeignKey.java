@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.schema;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.List;
 
 /** A foreign key that changes its table's rows when the parent's change. Other foreign keys are of no concern. */

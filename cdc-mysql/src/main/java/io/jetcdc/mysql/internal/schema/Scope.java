@@ -1,7 +1,7 @@
 package io.jetcdc.mysql.internal.schema;
 
-import io.jetcdc.internal.request.TagTable;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.spi.RequestMarks;
 import io.jetcdc.internal.spi.TableFilter;
 import java.util.Locale;
 import java.util.Set;
@@ -43,7 +43,7 @@ public record Scope(
 
     /** Tells whether a table's rows name requests. They are never delivered. */
     public boolean holdsRequests(TableId table) {
-        return isMappingTable(table) || table.equals(id(TagTable.DATABASE, TagTable.TABLE));
+        return isMappingTable(table) || table.equals(id(RequestMarks.MYSQL_DATABASE, RequestMarks.MYSQL_TABLE));
     }
 
     public boolean isMappingTable(TableId table) {

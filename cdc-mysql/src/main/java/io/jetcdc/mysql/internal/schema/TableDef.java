@@ -1,8 +1,8 @@
 package io.jetcdc.mysql.internal.schema;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.TableFilter;
 import java.util.List;

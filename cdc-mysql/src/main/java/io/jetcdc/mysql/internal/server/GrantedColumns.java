@@ -1,11 +1,11 @@
 package io.jetcdc.mysql.internal.server;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.Kind;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.wire.Session;
+import io.jetcdc.mysql.internal.wire.MySqlSession;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,16 +19,16 @@ final class GrantedColumns {
     private GrantedColumns() {}
 
     /** Returns null for a view, and {@link TableDef#DENIED} for a name that the user has no right on. */
-    static @Nullable TableDef definition(Server server, TableId id) {
-        Session session = server.session();
-        List<List<String>> table =
-                session.query("SELECT TABLE_TYPE, ENGINE FROM information_schema.TABLES WHERE " + Tables.where(id));
+    static @Nullable TableDef definition(MySqlServerInfo server, TableId id) {
+        MySqlSession session = server.session();
+        List<List<String>> table = session.query(
+                "SELECT TABLE_TYPE, ENGINE FROM information_schema.TABLES WHERE " + TableQueries.where(id));
         if (!table.isEmpty() && table.get(0).get(0).equals("VIEW")) {
             return null;
         }
         List<List<String>> columns =
                 session.query("SELECT ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, CHARACTER_SET_NAME,"
-                        + " IS_NULLABLE, COLUMN_KEY FROM information_schema.COLUMNS WHERE " + Tables.where(id)
+                        + " IS_NULLABLE, COLUMN_KEY FROM information_schema.COLUMNS WHERE " + TableQueries.where(id)
                         + " ORDER BY 1");
         if (table.isEmpty() || columns.isEmpty()) {
             return TableDef.DENIED.from(TableDef.Origin.SERVER);
@@ -72,7 +72,7 @@ final class GrantedColumns {
         return visible.withColumns(all).from(TableDef.Origin.GRANTED_COLUMNS);
     }
 
-    private static boolean hasCascades(Session session, TableId id) {
+    private static boolean hasCascades(MySqlSession session, TableId id) {
         return !session.query("SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = "
                         + SqlText.literal(id.database()) + " AND TABLE_NAME = " + SqlText.literal(id.table())
                         + " AND (DELETE_RULE IN ('CASCADE', 'SET NULL') OR UPDATE_RULE IN ('CASCADE', 'SET NULL'))")

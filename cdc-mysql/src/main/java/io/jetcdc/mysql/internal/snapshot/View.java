@@ -1,23 +1,23 @@
 package io.jetcdc.mysql.internal.snapshot;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.internal.spi.ViewPoint;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.schema.UniqueKey;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.value.QueryValues;
 import io.jetcdc.mysql.internal.wire.Bytes;
+import io.jetcdc.mysql.internal.wire.MySqlSession;
 import io.jetcdc.mysql.internal.wire.ServerError;
-import io.jetcdc.mysql.internal.wire.Session;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,18 +33,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One table in an open transaction. It is read in pages, each of which is off the wire before the pipeline gets any of it. */
-final class View implements TableView<Position> {
+final class View implements TableView<BinlogPosition> {
     private static final int PAGE_BYTES = 1 << 20;
     private static final int FIRST_PAGE_ROWS = 1000;
 
-    private final Server server;
-    private final Session session;
+    private final MySqlServerInfo server;
+    private final MySqlSession session;
     private final TableSchema schema;
     private final UniqueKey index;
     private final List<ColumnDef> key;
     private final BooleanSupplier yielded;
     private final List<ColumnDef> columns;
-    private final @Nullable KeyOrder order;
+    private final @Nullable MySqlKeyOrder order;
     private Supplier<Point> point;
     private final Consumer<Boolean> onClose;
     private int pageRows = FIRST_PAGE_ROWS;
@@ -59,8 +59,8 @@ final class View implements TableView<Position> {
      * @param onClose learns whether the session can be used again
      */
     View(
-            Server server,
-            Session session,
+            MySqlServerInfo server,
+            MySqlSession session,
             TableId id,
             TableDef table,
             Supplier<Point> point,
@@ -74,7 +74,7 @@ final class View implements TableView<Position> {
         this.key = table.keyColumns(id, filter);
         this.yielded = yielded;
         this.columns = table.captured(id, filter);
-        this.order = KeyOrder.of(session, id, index.name(), key);
+        this.order = MySqlKeyOrder.of(session, id, index.name(), key);
         this.point = point;
         this.onClose = onClose;
     }
@@ -85,7 +85,7 @@ final class View implements TableView<Position> {
     }
 
     @Override
-    public ViewPoint<Position> point() {
+    public ViewPoint<BinlogPosition> point() {
         return point.get();
     }
 
@@ -180,7 +180,7 @@ final class View implements TableView<Position> {
     }
 
     private String range(@Nullable Object @Nullable [] after, @Nullable Object @Nullable [] upTo) {
-        KeyOrder known = Objects.requireNonNull(order);
+        MySqlKeyOrder known = Objects.requireNonNull(order);
         return " FORCE INDEX (" + SqlText.name(index.name()) + ") WHERE "
                 + (after == null ? "TRUE" : known.bound(index.columns(), after, true))
                 + (upTo == null ? "" : " AND " + known.bound(index.columns(), upTo, false))

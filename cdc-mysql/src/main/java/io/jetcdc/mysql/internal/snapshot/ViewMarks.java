@@ -1,13 +1,13 @@
 package io.jetcdc.mysql.internal.snapshot;
 
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.binlog.LogWindow;
 import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.Point;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ViewMarks {
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(15);
 
-    private final Server server;
+    private final MySqlServerInfo server;
     private final boolean exact;
     private final Point low;
     private final Point counted;
@@ -38,7 +38,7 @@ final class ViewMarks {
      * Opens the view between the marks. The end of the log is a low mark once the commits under way are over: when the
      * server counts none, or no more than have been logged since.
      */
-    ViewMarks(Server server, boolean exact, int attempt, Runnable openView) {
+    ViewMarks(MySqlServerInfo server, boolean exact, int attempt, Runnable openView) {
         this.server = server;
         this.exact = exact;
         long start = System.nanoTime();

@@ -2,21 +2,21 @@ package io.jetcdc.mysql.internal.snapshot;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.capture.SpooledView;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.spi.SpooledView;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.mysql.internal.binlog.LogSearch;
+import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.Point;
-import io.jetcdc.mysql.internal.position.Position;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
-import io.jetcdc.mysql.internal.schema.Exclusions;
+import io.jetcdc.mysql.internal.schema.MySqlExclusions;
 import io.jetcdc.mysql.internal.schema.TableDef;
-import io.jetcdc.mysql.internal.server.Server;
-import io.jetcdc.mysql.internal.server.Tables;
+import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import io.jetcdc.mysql.internal.server.TableQueries;
+import io.jetcdc.mysql.internal.wire.MySqlSession;
 import io.jetcdc.mysql.internal.wire.ServerError;
-import io.jetcdc.mysql.internal.wire.Session;
 import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.List;
 import java.util.Objects;
@@ -38,17 +38,17 @@ public final class Views {
     private static final int QUIET_ATTEMPTS = 20;
     private static final long WARN_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    private final Server server;
-    private final Tables tables;
+    private final MySqlServerInfo server;
+    private final TableQueries tables;
 
     private final boolean needsPoints;
     private final ILogger logger;
-    private @Nullable Session session;
+    private @Nullable MySqlSession session;
 
     /** Without {@code needsPoints}, no log follows, and so no lock or right on the binlog is needed. */
-    public Views(Server server, boolean needsPoints, ILogger logger) {
+    public Views(MySqlServerInfo server, boolean needsPoints, ILogger logger) {
         this.server = server;
-        this.tables = new Tables(server);
+        this.tables = new TableQueries(server);
 
         this.needsPoints = needsPoints;
         this.logger = logger;
@@ -59,11 +59,11 @@ public final class Views {
         return needsPoints ? server.end() : new Point(server.file("none.0"), 0, null);
     }
 
-    public @Nullable TableView<Position> open(TableId id, @Nullable Position known, boolean exact) {
+    public @Nullable TableView<BinlogPosition> open(TableId id, @Nullable BinlogPosition known, boolean exact) {
         long since = System.nanoTime();
         long warned = since;
         for (int attempt = 0; ; attempt++) {
-            Tables.Listed listed = tables.find(id);
+            TableQueries.Listed listed = tables.find(id);
             if (listed == null
                     && Objects.requireNonNullElse(tables.definition(id), TableDef.SEQUENCE)
                             .isDenied()) {
@@ -74,7 +74,7 @@ public final class Views {
             }
             try {
                 session().expireWhenIdle();
-                TableView<Position> view = listed.hasViews()
+                TableView<BinlogPosition> view = listed.hasViews()
                         ? withTransaction(id, known, exact, attempt)
                         : withoutTransaction(id, known, exact, attempt);
                 if (view != null) {
@@ -87,8 +87,9 @@ public final class Views {
                 }
                 if (!e.isLockConflict() && !e.isNoSuchTable() && e.code() != DEFINITION_CHANGED) {
                     throw new CdcException(
-                            "The table " + id + " cannot be read: " + e.getMessage() + " Remedy: GRANT SELECT ON "
-                                    + SqlText.name(id.database()) + ".* to the user.",
+                            CdcException.Kind.SET_UP,
+                            "The table " + id + " cannot be read: " + e.getMessage(),
+                            "GRANT SELECT ON " + SqlText.name(id.database()) + ".* to the user.",
                             e);
                 }
             }
@@ -105,7 +106,7 @@ public final class Views {
         }
     }
 
-    private @Nullable View withTransaction(TableId id, @Nullable Position known, boolean exact, int attempt) {
+    private @Nullable View withTransaction(TableId id, @Nullable BinlogPosition known, boolean exact, int attempt) {
         if (!needsPoints) {
             return view(id, known, held(id, () -> {
                 start(id);
@@ -131,8 +132,8 @@ public final class Views {
     }
 
     /** Each query of such a table sees the present, and locks it only while it runs. */
-    private @Nullable TableView<Position> withoutTransaction(
-            TableId id, @Nullable Position known, boolean exact, int attempt) {
+    private @Nullable TableView<BinlogPosition> withoutTransaction(
+            TableId id, @Nullable BinlogPosition known, boolean exact, int attempt) {
         if (!exact || !needsPoints) {
             hold(session(), id);
             TableDef table = tables.definition(session(), id);
@@ -143,14 +144,15 @@ public final class Views {
         boolean locks = tables.mayLock(id.database());
         if (!locks && attempt > QUIET_ATTEMPTS) {
             throw new CdcException(
+                    CdcException.Kind.SET_UP,
                     "The table " + id + " has neither transactions nor a key to read it by, and the server is"
-                            + " never idle. Remedy: GRANT LOCK TABLES ON " + SqlText.name(id.database())
-                            + ".* to the user, or add a primary key.");
+                            + " never idle.",
+                    "GRANT LOCK TABLES ON " + SqlText.name(id.database()) + ".* to the user, or add a primary key.");
         }
         session().query(locks ? "LOCK TABLES " + SqlText.name(id) + " READ" : "DO 0");
         Point before = now().withoutGtids();
         View view = view(id, known, before);
-        TableView<Position> rows = view == null ? null : SpooledView.of(view, () -> {});
+        TableView<BinlogPosition> rows = view == null ? null : SpooledView.of(view, () -> {});
         if (rows != null && !locks && !before.equals(now().withoutGtids())) {
             rows.close();
             return null;
@@ -158,12 +160,13 @@ public final class Views {
         return rows;
     }
 
-    private @Nullable View view(TableId id, @Nullable Position known, @Nullable Point point) {
+    private @Nullable View view(TableId id, @Nullable BinlogPosition known, @Nullable Point point) {
         TableDef table = point == null ? null : tables.definition(session(), id);
         return table == null ? null : view(id, table, known, () -> Objects.requireNonNull(point), true);
     }
 
-    private View view(TableId id, TableDef table, @Nullable Position known, Supplier<Point> point, boolean consistent) {
+    private View view(
+            TableId id, TableDef table, @Nullable BinlogPosition known, Supplier<Point> point, boolean consistent) {
         return new View(
                 server,
                 session(),
@@ -186,23 +189,23 @@ public final class Views {
     }
 
     /** The view may lie beyond a renaming of an excluded column that the source has not yet read in the log. */
-    private TableDef withExclusions(TableId id, TableDef table, @Nullable Position known) {
+    private TableDef withExclusions(TableId id, TableDef table, @Nullable BinlogPosition known) {
         TableFilter filter = server.scope().filter();
         TableDef earlier = known == null ? null : known.catalog().tables().get(id);
-        if (known == null || earlier == null || !Exclusions.hasAny(id, earlier, filter)) {
+        if (known == null || earlier == null || !MySqlExclusions.hasAny(id, earlier, filter)) {
             return table;
         }
         if (names(earlier).equals(names(table))) {
-            return Exclusions.copied(earlier, table);
+            return MySqlExclusions.copied(earlier, table);
         }
         TableDef followed =
                 new LogSearch(server).definitionsAfter(known).tables().get(id);
         return followed != null
                         && followed.isKnown()
                         && names(followed).equals(names(table))
-                        && Exclusions.hasAny(id, followed, filter)
-                ? Exclusions.copied(followed, table)
-                : Exclusions.inherited(id, earlier, table, filter);
+                        && MySqlExclusions.hasAny(id, followed, filter)
+                ? MySqlExclusions.copied(followed, table)
+                : MySqlExclusions.inherited(id, earlier, table, filter);
     }
 
     private static List<String> names(TableDef table) {
@@ -238,7 +241,7 @@ public final class Views {
 
     /** The last resort, for a table whose rows cannot tell a view's place. The lock is given up if it does not come soon. */
     private @Nullable Point startUnderLock(TableId id) {
-        Session locker = server.session();
+        MySqlSession locker = server.session();
         String connection = locker.value("SELECT CONNECTION_ID()");
         locker.expireWhenIdle();
         locker.send("LOCK TABLES " + SqlText.name(id) + " READ");
@@ -267,7 +270,7 @@ public final class Views {
 
     /** A transaction's start fixes its rows, so another connection holds the table against DDL until then. */
     private <T> T held(TableId id, Supplier<T> start) {
-        Session holder = server.session();
+        MySqlSession holder = server.session();
         holder.expireWhenIdle();
         try {
             hold(holder, id);
@@ -288,7 +291,7 @@ public final class Views {
     }
 
     /** Starts a transaction that has the table's metadata lock and has read nothing yet. */
-    private static void hold(Session session, TableId id) {
+    private static void hold(MySqlSession session, TableId id) {
         session.query("START TRANSACTION READ ONLY");
         session.query(readOne(id, 0));
     }
@@ -297,7 +300,7 @@ public final class Views {
         return "SELECT 1 FROM " + SqlText.name(id) + " LIMIT " + limit;
     }
 
-    private Session session() {
+    private MySqlSession session() {
         if (session == null) {
             session = server.newReader();
         }

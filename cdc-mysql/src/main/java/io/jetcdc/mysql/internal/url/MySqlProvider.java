@@ -1,14 +1,15 @@
 package io.jetcdc.mysql.internal.url;
 
 import io.jetcdc.CdcSourceBuilder;
-import io.jetcdc.internal.debezium.ConnectorHooks;
-import io.jetcdc.internal.debezium.DebeziumSettings;
-import io.jetcdc.internal.debezium.SqlTranslation;
-import io.jetcdc.internal.url.SourceProvider;
-import io.jetcdc.internal.url.SourceUrl;
-import io.jetcdc.internal.url.UrlSources;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.spi.connector.ConnectorHooks;
+import io.jetcdc.internal.spi.connector.DebeziumSettings;
+import io.jetcdc.internal.spi.connector.SqlTranslation;
+import io.jetcdc.internal.spi.url.SourceProvider;
+import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.UrlSources;
 import io.jetcdc.mysql.MySqlCdcSources;
-import io.jetcdc.mysql.internal.DebeziumEngine;
+import io.jetcdc.mysql.internal.MySqlConnectorHooks;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -33,12 +34,13 @@ public final class MySqlProvider implements SourceProvider, ConnectorHooks.Provi
 
     @Override
     public Set<String> connectors() {
-        return Set.of(DebeziumEngine.MYSQL, DebeziumEngine.MARIADB);
+        return Set.of(MySqlConnectorHooks.MYSQL, MySqlConnectorHooks.MARIADB);
     }
 
     @Override
     public ConnectorHooks hooks(DebeziumSettings connector) {
-        var engine = (DebeziumEngine) SqlTranslation.hooksOf(MySqlCdcSources.mysql(connector.name()), connector);
-        return new DebeziumEngine(engine.settings(), false);
+        var engine = (MySqlConnectorHooks)
+                SqlTranslation.hooksOf(MySqlCdcSources.mysql(connector.name()), connector, CdcSources::captureOf);
+        return new MySqlConnectorHooks(engine.settings(), false);
     }
 }

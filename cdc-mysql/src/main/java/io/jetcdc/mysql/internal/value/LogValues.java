@@ -1,7 +1,7 @@
 package io.jetcdc.mysql.internal.value;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.row.ValueType;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.Kind;
 import io.jetcdc.mysql.internal.wire.Bytes;
@@ -144,9 +144,11 @@ public final class LogValues {
 
     private static String label(ColumnDef column, long number) {
         if (number < 0 || number > column.labels().size()) {
-            throw new CdcException("The binlog holds member " + number + " of the column " + column.name() + " "
-                    + column.sqlType() + ", so it was altered with sql_log_bin=0. Remedy: start the job without its"
-                    + " saved state.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "The binlog holds member " + number + " of the column " + column.name() + " " + column.sqlType()
+                            + ", so it was altered with sql_log_bin=0.",
+                    "start the job without its" + " saved state.");
         }
         return number == 0 ? "" : column.labels().get((int) number - 1);
     }

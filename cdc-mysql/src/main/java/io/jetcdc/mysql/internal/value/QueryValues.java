@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.value;
 
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.row.ValueType;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.wire.Bytes;
 import java.time.Duration;

@@ -29,8 +29,10 @@ public final class Bytes {
 
     /** Returns the failure for input that breaks its format. */
     public static CdcException damaged(String what) {
-        return new CdcException("The server sent data that cannot be decoded: " + what + ". Remedy: check the binlog"
-                + " with mysqlbinlog; if it is damaged, start the job without its saved state.");
+        return new CdcException(
+                CdcException.Kind.DATA,
+                "The server sent data that cannot be decoded: " + what + ".",
+                "check the binlog" + " with mysqlbinlog; if it is damaged, start the job without its saved state.");
     }
 
     public byte[] array() {

@@ -19,11 +19,11 @@ public final class Connector {
             + " lock_wait_timeout = 1 /*!50708 , max_execution_time = 0 */ /*M! , max_statement_time = 0 */";
 
     private final Login login;
-    private final Tls tls;
+    private final MySqlTls tls;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private volatile boolean aborted;
 
-    public Connector(Login login, Tls tls) {
+    public Connector(Login login, MySqlTls tls) {
         this.login = login;
         this.tls = tls;
     }
@@ -32,7 +32,7 @@ public final class Connector {
         return login;
     }
 
-    public Session connect() {
+    public MySqlSession connect() {
         String password = login.password();
         Socket socket = new Socket();
         sockets.add(socket);
@@ -47,7 +47,7 @@ public final class Connector {
             socket.connect(new InetSocketAddress(login.host(), login.port()), timeout);
             Packets packets = new Packets(socket, login);
             new Handshake(packets, login, password, tls).run();
-            Session session = new Session(packets, () -> disconnect(socket));
+            MySqlSession session = new MySqlSession(packets, () -> disconnect(socket));
             session.query(SETTINGS);
             return session;
         } catch (IOException e) {

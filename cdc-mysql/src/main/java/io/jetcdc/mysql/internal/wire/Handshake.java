@@ -24,12 +24,12 @@ final class Handshake {
 
     private final Packets packets;
     private final Login login;
-    private final Tls tls;
+    private final MySqlTls tls;
     private final byte[] password;
     private String plugin = NATIVE;
     private byte[] nonce = new byte[0];
 
-    Handshake(Packets packets, Login login, String password, Tls tls) {
+    Handshake(Packets packets, Login login, String password, MySqlTls tls) {
         this.packets = packets;
         this.login = login;
         this.tls = tls;
@@ -62,7 +62,7 @@ final class Handshake {
         greeting.skip(1);
         greeting.terminated();
         greeting.skip(4);
-        Message salt = new Message().bytes(greeting.bytes(8));
+        ClientMessage salt = new ClientMessage().bytes(greeting.bytes(8));
         greeting.skip(1);
         boolean offersTls = (greeting.u16() & SSL) != 0;
         greeting.skip(16);
@@ -71,13 +71,13 @@ final class Handshake {
         // Any other default leads to a switch of plugins, to the account's own.
         plugin = greeting.terminated().equals(CACHING_SHA2) ? CACHING_SHA2 : NATIVE;
 
-        if (!offersTls && tls.isAtLeast(Tls.Mode.REQUIRED)) {
+        if (!offersTls && tls.isAtLeast(MySqlTls.Mode.REQUIRED)) {
             throw new LoginRefusedException(
                     "The server at " + login + " offers no TLS, which the mode " + tls + " needs.",
                     "set ssl_cert and ssl_key on the server, or use setSslMode(\"preferred\").");
         }
-        boolean encrypt = offersTls && tls.isAtLeast(Tls.Mode.PREFERRED);
-        Message response = new Message()
+        boolean encrypt = offersTls && tls.isAtLeast(MySqlTls.Mode.PREFERRED);
+        ClientMessage response = new ClientMessage()
                 .number(CAPABILITIES | (encrypt ? SSL : 0), 4)
                 .number(1 << 30, 4)
                 .number(UTF8MB4, 1)
@@ -113,13 +113,13 @@ final class Handshake {
         throw Bytes.damaged("a login that does not end");
     }
 
-    private Message proof() throws GeneralSecurityException {
+    private ClientMessage proof() throws GeneralSecurityException {
         if (plugin.equals(NATIVE) || plugin.equals(CACHING_SHA2)) {
-            return password.length == 0 ? new Message() : new Message().bytes(scramble());
+            return password.length == 0 ? new ClientMessage() : new ClientMessage().bytes(scramble());
         } else if (plugin.equals("sha256_password")) {
-            return password.length == 0 ? new Message().number(0, 1) : passwordOrKeyRequest(1);
-        } else if (plugin.equals("mysql_clear_password") && tls.isAtLeast(Tls.Mode.REQUIRED)) {
-            return new Message().bytes(password).number(0, 1);
+            return password.length == 0 ? new ClientMessage().number(0, 1) : passwordOrKeyRequest(1);
+        } else if (plugin.equals("mysql_clear_password") && tls.isAtLeast(MySqlTls.Mode.REQUIRED)) {
+            return new ClientMessage().bytes(password).number(0, 1);
         }
         throw new LoginRefusedException(
                 "The account " + login + " uses the authentication plugin " + plugin + ".",
@@ -136,12 +136,12 @@ final class Handshake {
         return xor(once, digest.digest(sha1 ? twice : nonce));
     }
 
-    private Message passwordOrKeyRequest(int request) {
+    private ClientMessage passwordOrKeyRequest(int request) {
         if (packets.isEncrypted()) {
-            return new Message().bytes(password).number(0, 1);
+            return new ClientMessage().bytes(password).number(0, 1);
         }
         requireKeyRetrieval();
-        return new Message().number(request, 1);
+        return new ClientMessage().number(request, 1);
     }
 
     private void requireKeyRetrieval() {
@@ -152,12 +152,12 @@ final class Handshake {
         }
     }
 
-    private Message encryptedPassword(String pem) throws GeneralSecurityException {
+    private ClientMessage encryptedPassword(String pem) throws GeneralSecurityException {
         requireKeyRetrieval();
         byte[] key = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
         Cipher cipher = Cipher.getInstance("RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
         cipher.init(Cipher.ENCRYPT_MODE, KeyFactory.getInstance("RSA").generatePublic(new X509EncodedKeySpec(key)));
-        return new Message().bytes(cipher.doFinal(xor(Arrays.copyOf(password, password.length + 1), nonce)));
+        return new ClientMessage().bytes(cipher.doFinal(xor(Arrays.copyOf(password, password.length + 1), nonce)));
     }
 
     private static byte[] xor(byte[] bytes, byte[] mask) {

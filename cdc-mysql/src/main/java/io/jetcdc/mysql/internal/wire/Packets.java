@@ -46,7 +46,7 @@ public final class Packets {
         return new ConnectionLostException("No connection to " + login + ": " + why + ".", cause);
     }
 
-    void startTls(Tls tls) throws IOException {
+    void startTls(MySqlTls tls) throws IOException {
         socket = tls.handshake(plain, login);
         in = socket.getInputStream();
         // Whatever came before the handshake was not protected by it.
@@ -58,18 +58,18 @@ public final class Packets {
     }
 
     /** Sends the first message of an exchange. */
-    public void command(Message message) {
+    public void command(ClientMessage message) {
         sequence = 0;
         reply(message);
     }
 
-    void reply(Message message) {
+    void reply(ClientMessage message) {
         byte[] bytes = message.toBytes();
         try {
             int length = FULL;
             for (int at = 0; length == FULL; at += length) {
                 length = Math.min(FULL, bytes.length - at);
-                Message packet = new Message().number(length, 3).number(sequence++, 1);
+                ClientMessage packet = new ClientMessage().number(length, 3).number(sequence++, 1);
                 socket.getOutputStream()
                         .write(packet.bytes(Arrays.copyOfRange(bytes, at, at + length))
                                 .toBytes());

@@ -1,6 +1,6 @@
 package io.jetcdc.mysql.internal.wire;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.util.HexFormat;
 
 /** Puts names and values into SQL so that they stay text. */

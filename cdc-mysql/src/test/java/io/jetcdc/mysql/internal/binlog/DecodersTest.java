@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
@@ -15,8 +15,8 @@ import io.jetcdc.mysql.internal.position.Gtids;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.Point;
 import io.jetcdc.mysql.internal.position.PositionCodec;
-import io.jetcdc.mysql.internal.schema.Catalog;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.Scope;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.value.Charsets;
@@ -109,7 +109,7 @@ class DecodersTest {
     /** Takes a binlog file through every decoder, with no server to ask. */
     private static final class Log implements EventSource {
         private final Bytes file;
-        private Catalog catalog = new Catalog(Map.of("shop", "utf8mb4"), Map.of());
+        private MySqlCatalog catalog = new MySqlCatalog(Map.of("shop", "utf8mb4"), Map.of());
         private Gtids gtids;
         private Payload payload;
         private RowDecoder decoder;

@@ -3,11 +3,11 @@ package io.jetcdc.mysql.internal.position;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.mysql.internal.schema.Catalog;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.ForeignKey;
 import io.jetcdc.mysql.internal.schema.Kind;
+import io.jetcdc.mysql.internal.schema.MySqlCatalog;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.schema.UniqueKey;
 import io.jetcdc.mysql.internal.wire.Bytes;
@@ -38,12 +38,13 @@ class PositionTest {
     @Test
     void opensTheGoldenFile() throws IOException {
         byte[] golden = golden();
-        Position position = PositionCodec.decode(golden);
+        BinlogPosition position = PositionCodec.decode(golden);
 
         assertThat(position).hasToString("gtid:" + UUID + ":1-23:25," + UUID + ":nightly:1");
         assertThat(position.point().file()).isEqualTo(new LogFile(UUID, "binlog.000042", 1_700_000_000));
         assertThat(position.point().offset()).isEqualTo(157);
-        assertThat(position.catalog()).isEqualTo(new Catalog(Map.of("shop", "utf8mb4"), Map.of(ORDERS, DEFINITION)));
+        assertThat(position.catalog())
+                .isEqualTo(new MySqlCatalog(Map.of("shop", "utf8mb4"), Map.of(ORDERS, DEFINITION)));
         assertThat(position.pending().get(0).from()).hasToString("gtid:0-1-23,7-2-5");
         assertThat(position.pending().get(0).tables()).isEqualTo(Collections.singletonMap(ORDERS, null));
         assertThat(position.bindings().toMap()).isEqualTo(Map.of(7L, "request-1"));
@@ -71,9 +72,10 @@ class PositionTest {
                         ForeignKey.Action.SET_NULL)),
                 "innodb",
                 TableDef.Origin.SERVER);
-        Position first = PositionCodec.decode(golden());
-        Catalog catalog = first.catalog().with(Map.of(ORDERS, table));
-        byte[] written = PositionCodec.encode(new Position(first.point(), catalog, first.pending(), first.bindings()));
+        BinlogPosition first = PositionCodec.decode(golden());
+        MySqlCatalog catalog = first.catalog().with(Map.of(ORDERS, table));
+        byte[] written =
+                PositionCodec.encode(new BinlogPosition(first.point(), catalog, first.pending(), first.bindings()));
         try (InputStream in = getClass().getResourceAsStream("/golden/mysql-position-v2.bin")) {
             byte[] golden = in.readAllBytes();
             assertThat(PositionCodec.decode(golden).catalog()).isEqualTo(catalog);

@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.catalog;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.postgres.internal.position.Definition;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.postgres.internal.position.TableDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public record CatalogTable(
             boolean logged,
             char identity,
             List<Index> indexes,
-            Definition.Storage storage,
+            TableDefinition.Storage storage,
             int changedBy,
             boolean born,
             List<String> filled) {
@@ -131,7 +131,7 @@ public record CatalogTable(
         return named(key());
     }
 
-    public Map<Integer, Definition.Storage> storage() {
+    public Map<Integer, TableDefinition.Storage> storage() {
         return partitions.stream().collect(Collectors.toMap(Part::oid, Part::storage));
     }
 

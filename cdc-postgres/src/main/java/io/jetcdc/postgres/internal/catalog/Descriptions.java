@@ -1,11 +1,11 @@
 package io.jetcdc.postgres.internal.catalog;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.postgres.internal.catalog.CatalogTable.Attribute;
 import io.jetcdc.postgres.internal.catalog.CatalogTable.Index;
 import io.jetcdc.postgres.internal.catalog.CatalogTable.Part;
-import io.jetcdc.postgres.internal.connection.Session;
-import io.jetcdc.postgres.internal.position.Definition;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
+import io.jetcdc.postgres.internal.position.TableDefinition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -82,12 +82,12 @@ final class Descriptions {
     private record Described(int table, int type, Function<Meaning, Attribute> attribute) {}
 
     /** Returns those of the tables that still exist. */
-    List<CatalogTable> of(Session session, Collection<Integer> oids) {
-        List<Member> members = session.query(PARTS, this::member, Session.oids(oids));
+    List<CatalogTable> of(PostgresSession session, Collection<Integer> oids) {
+        List<Member> members = session.query(PARTS, this::member, PostgresSession.oids(oids));
         Map<Integer, List<Index>> indexes = grouped(session.query(
                 INDEXES,
                 Descriptions::index,
-                Session.oids(members.stream().map(Member::oid).toList())));
+                PostgresSession.oids(members.stream().map(Member::oid).toList())));
         Map<Integer, List<Attribute>> attributes = attributes(session, oids);
         Map<Integer, List<Member>> trees = members.stream().collect(Collectors.groupingBy(Member::root));
         List<CatalogTable> tables = new ArrayList<>();
@@ -123,8 +123,8 @@ final class Descriptions {
         return new TableId(database, row.getString("nspname"), row.getString("relname"));
     }
 
-    private static Map<Integer, List<Attribute>> attributes(Session session, Collection<Integer> oids) {
-        List<Described> columns = session.query(ATTRIBUTES, Descriptions::attribute, Session.oids(oids));
+    private static Map<Integer, List<Attribute>> attributes(PostgresSession session, Collection<Integer> oids) {
+        List<Described> columns = session.query(ATTRIBUTES, Descriptions::attribute, PostgresSession.oids(oids));
         Set<Integer> types = columns.stream()
                 .map(Described::type)
                 .filter(type -> Integer.compareUnsigned(type, FIRST_USER_OID) >= 0)
@@ -137,32 +137,33 @@ final class Descriptions {
     }
 
     private Member member(ResultSet row) throws SQLException {
-        int oid = Session.oid(row, "oid");
+        int oid = PostgresSession.oid(row, "oid");
         TableId id = id(row);
         char kind = row.getString("relkind").charAt(0);
         boolean logged = row.getString("relpersistence").equals("p");
         char identity = row.getString("relreplident").charAt(0);
-        var storage = new Definition.Storage(Session.oid(row, "relfilenode"), Session.oid(row, "attached_by"));
-        int changedBy = Session.oid(row, "changed_by");
+        var storage = new TableDefinition.Storage(
+                PostgresSession.oid(row, "relfilenode"), PostgresSession.oid(row, "attached_by"));
+        int changedBy = PostgresSession.oid(row, "changed_by");
         boolean born = row.getBoolean("born");
-        List<String> filled = Session.texts(row, "filled");
+        List<String> filled = PostgresSession.texts(row, "filled");
         return new Member(
-                Session.oid(row, "root"),
+                PostgresSession.oid(row, "root"),
                 indexes -> new Part(oid, id, kind, logged, identity, indexes, storage, changedBy, born, filled),
                 oid,
                 row.getBoolean("relispartition"),
-                Session.oid(row, "placed_by"),
+                PostgresSession.oid(row, "placed_by"),
                 row.getBoolean("owned"),
                 row.getBoolean("row_security"));
     }
 
     private static Map.Entry<Integer, Index> index(ResultSet row) throws SQLException {
         return Map.entry(
-                Session.oid(row, "indrelid"),
+                PostgresSession.oid(row, "indrelid"),
                 new Index(
-                        Session.oid(row, "indexrelid"),
+                        PostgresSession.oid(row, "indexrelid"),
                         row.getString("relname"),
-                        Session.texts(row, "names"),
+                        PostgresSession.texts(row, "names"),
                         row.getBoolean("indisprimary"),
                         row.getBoolean("indisreplident"),
                         !row.getBoolean("indimmediate")));
@@ -171,15 +172,15 @@ final class Descriptions {
     private static Described attribute(ResultSet row) throws SQLException {
         int number = row.getInt("attnum");
         String name = row.getString("attname");
-        int type = Session.oid(row, "atttypid");
+        int type = PostgresSession.oid(row, "atttypid");
         int modifier = row.getInt("atttypmod");
         String generated = row.getString("attgenerated");
-        int collation = Session.oid(row, "attcollation");
-        int version = Session.oid(row, "version");
+        int collation = PostgresSession.oid(row, "attcollation");
+        int version = PostgresSession.oid(row, "version");
         boolean readable = row.getBoolean("readable");
-        int expression = Session.oid(row, "expression");
+        int expression = PostgresSession.oid(row, "expression");
         return new Described(
-                Session.oid(row, "attrelid"),
+                PostgresSession.oid(row, "attrelid"),
                 type,
                 meaning -> new Attribute(
                         number,

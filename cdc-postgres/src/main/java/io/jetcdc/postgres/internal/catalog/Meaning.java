@@ -1,6 +1,6 @@
 package io.jetcdc.postgres.internal.catalog;
 
-import io.jetcdc.postgres.internal.connection.Session;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
@@ -35,15 +35,15 @@ public record Meaning(Map<String, Integer> labels, String digest) {
     private record Fact(int type, boolean nested, String name, int version) {}
 
     /** Returns the meanings of those types that have one. */
-    static Map<Integer, Meaning> ofTypes(Session session, Collection<Integer> types) {
+    static Map<Integer, Meaning> ofTypes(PostgresSession session, Collection<Integer> types) {
         List<Fact> facts = session.query(
                 OF_TYPES,
                 row -> new Fact(
-                        Session.oid(row, "root"),
+                        PostgresSession.oid(row, "root"),
                         row.getBoolean("nested"),
                         row.getString("name"),
-                        Session.oid(row, "version")),
-                Session.oids(types));
+                        PostgresSession.oid(row, "version")),
+                PostgresSession.oids(types));
         return facts.stream()
                 .collect(Collectors.groupingBy(
                         Fact::type, Collectors.collectingAndThen(Collectors.toList(), Meaning::of)));

@@ -1,8 +1,8 @@
 package io.jetcdc.postgres.internal.catalog;
 
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.internal.pgtypes.PgTypes;
-import io.jetcdc.postgres.internal.connection.Session;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.internal.model.pgtypes.PgTypes;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ public final class Types {
 
     /** Returns the type, or null if it has been dropped. */
     @Nullable
-    public PgType find(Session session, int oid, int modifier) {
+    public PgType find(PostgresSession session, int oid, int modifier) {
         PgType builtIn = PgTypes.builtIn(oid, modifier);
         Entry entry = builtIn == null ? entry(session, oid) : null;
         if (entry == null) {
@@ -66,14 +66,14 @@ public final class Types {
         return PgType.text(entry.name());
     }
 
-    public PgType get(Session session, int oid, int modifier) {
+    public PgType get(PostgresSession session, int oid, int modifier) {
         PgType type = find(session, oid, modifier);
         return type == null ? PgTypes.of(oid, modifier) : type;
     }
 
     /** Returns what the log's name for a dropped type tells: for a domain, that is the name of its base type. */
-    public PgType byLoggedName(Session session, String schema, String name) {
-        Integer oid = schema.isEmpty() ? session.first(BUILT_IN, row -> Session.oid(row, "oid"), name) : null;
+    public PgType byLoggedName(PostgresSession session, String schema, String name) {
+        Integer oid = schema.isEmpty() ? session.first(BUILT_IN, row -> PostgresSession.oid(row, "oid"), name) : null;
         if (oid != null) {
             return get(session, oid, -1);
         }
@@ -84,18 +84,18 @@ public final class Types {
 
     /** Returns the type under all domains, or null if it has been dropped. */
     @Nullable
-    public Entry base(Session session, int oid) {
+    public Entry base(PostgresSession session, int oid) {
         Entry entry = entry(session, oid);
         return entry != null && entry.isDomain() ? base(session, entry.base()) : entry;
     }
 
     @Nullable
-    public Entry entry(Session session, int oid) {
+    public Entry entry(PostgresSession session, int oid) {
         return entries.computeIfAbsent(oid, key -> session.first(TYPE, Types::read, Integer.toUnsignedString(oid)));
     }
 
     /** The server stores a count of the smallest unit, and only the database's own locale says which that is. */
-    private int currencyDecimals(Session session) {
+    private int currencyDecimals(PostgresSession session) {
         if (currencyDecimals < 0) {
             session.execute("SET lc_monetary TO DEFAULT");
             currencyDecimals = session.command("SELECT scale(0::money::numeric)", row -> row.getInt(1));
@@ -105,15 +105,15 @@ public final class Types {
     }
 
     private static Entry read(ResultSet row) throws SQLException {
-        boolean array = row.getBoolean("is_array") && Session.oid(row, "typelem") != 0;
+        boolean array = row.getBoolean("is_array") && PostgresSession.oid(row, "typelem") != 0;
         return new Entry(
                 row.getString("name"),
                 row.getString("nspname"),
                 row.getString("typname"),
                 row.getString("typtype").charAt(0),
-                Session.oid(row, "typbasetype"),
+                PostgresSession.oid(row, "typbasetype"),
                 row.getInt("typtypmod"),
-                array ? Session.oid(row, "typelem") : 0,
+                array ? PostgresSession.oid(row, "typelem") : 0,
                 array ? row.getString("delimiter").charAt(0) : ',');
     }
 }

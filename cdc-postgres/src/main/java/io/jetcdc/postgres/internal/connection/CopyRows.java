@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.connection;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.pgtypes.PgType;
+import io.jetcdc.internal.model.pgtypes.PgType;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a line of COPY's text format. */

@@ -48,7 +48,10 @@ public final class DriverSettings {
     static String url(PostgresSettings settings) {
         String host = settings.login().host();
         if (!host.matches("[\\w.:%\\[\\]-]+")) {
-            throw new CdcException("'" + host + "' is no host name or address. Remedy: correct setDatabaseAddress.");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "'" + host + "' is no host name or address.",
+                    "correct setDatabaseAddress.");
         }
         return "jdbc:postgresql://" + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
                 + settings.login().port() + "/" + URLEncoder.encode(settings.database(), StandardCharsets.UTF_8);

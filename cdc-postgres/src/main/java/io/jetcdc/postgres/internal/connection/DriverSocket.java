@@ -1,6 +1,5 @@
 package io.jetcdc.postgres.internal.connection;
 
-import io.jetcdc.CdcException;
 import io.jetcdc.internal.spi.HeapLimit;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -16,19 +15,21 @@ import org.postgresql.util.PSQLState;
 
 /** The driver's stream of bytes from the server, for the two loops that its own methods serve badly. */
 public final class DriverSocket {
+    /** Names the driver's field. A test takes the plain path by naming one that is not there. */
+    public static final String FIELD_PROPERTY = "jetcdc.pgjdbc.field";
+
     private static final int COPY_DATA = 'd';
 
     private DriverSocket() {}
 
-    /** Returns a connection's stream, for which the driver has no getter. */
-    public static PGStream of(Connection connection) throws SQLException {
+    /** Returns a connection's stream, for which the driver has no getter; or null if this version of it hides that. */
+    public static @Nullable PGStream of(Connection connection) throws SQLException {
         try {
-            Field field = QueryExecutorBase.class.getDeclaredField("pgStream");
+            Field field = QueryExecutorBase.class.getDeclaredField(System.getProperty(FIELD_PROPERTY, "pgStream"));
             field.setAccessible(true);
             return (PGStream) field.get(connection.unwrap(BaseConnection.class).getQueryExecutor());
-        } catch (ReflectiveOperationException e) {
-            throw new CdcException(
-                    "This PostgreSQL driver is not supported. Remedy: use the version that Jet CDC depends on.", e);
+        } catch (ReflectiveOperationException | LinkageError | ClassCastException | SecurityException e) {
+            return null;
         }
     }
 
@@ -36,9 +37,9 @@ public final class DriverSocket {
      * Returns the next line of a COPY or message of a slot, or null at the end. All else is left to the driver, whose one
      * large method keeps the JIT compiler from everything else if it runs for each row.
      */
-    static byte @Nullable [] nextData(PGStream socket, CopyOut copy) throws SQLException {
+    static byte @Nullable [] nextData(@Nullable PGStream socket, CopyOut copy) throws SQLException {
         try {
-            if (socket.peekChar() != COPY_DATA) {
+            if (socket == null || socket.peekChar() != COPY_DATA) {
                 return copy.readFromCopy();
             }
             socket.receiveChar();

@@ -76,7 +76,7 @@ public record PostgresSettings(
     }
 
     public boolean hasDefaultSlot() {
-        return slot.equals(Names.defaultFor(sql.source().name(), database));
+        return slot.equals(ObjectNames.defaultFor(sql.source().name(), database));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.jetcdc.postgres.internal.connection;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -16,18 +16,18 @@ import org.postgresql.Driver;
 /** The connections of one processor. It opens a second plain one only while a view has the first. */
 public final class Sessions {
     private final PostgresSettings settings;
-    private final Deque<Session> idle = new ArrayDeque<>();
-    private final Set<Session> open = ConcurrentHashMap.newKeySet();
+    private final Deque<PostgresSession> idle = new ArrayDeque<>();
+    private final Set<PostgresSession> open = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Connection> aborted = new CompletableFuture<>();
-    private @Nullable Session slotOwner;
+    private @Nullable PostgresSession slotOwner;
 
     public Sessions(PostgresSettings settings) {
         this.settings = settings;
     }
 
     /** Returns a session outside any transaction, for use at once. */
-    public Session shared() {
-        idle.removeIf(Session::isClosed);
+    public PostgresSession shared() {
+        idle.removeIf(PostgresSession::isClosed);
         if (idle.isEmpty()) {
             idle.add(connect(false));
         }
@@ -35,29 +35,29 @@ public final class Sessions {
     }
 
     /** Returns a session for the caller alone, until it is given back. */
-    public Session take() {
+    public PostgresSession take() {
         shared();
         return idle.removeLast();
     }
 
     /** Closes the sessions that nobody has taken. */
     public void closeIdle() {
-        idle.forEach(Session::close);
+        idle.forEach(PostgresSession::close);
     }
 
     /** Keeps the session that owns a temporary slot for the next call of {@link #replication}. */
-    public void keep(Session replication) {
+    public void keep(PostgresSession replication) {
         slotOwner = replication;
     }
 
-    public void giveBack(Session session) {
+    public void giveBack(PostgresSession session) {
 
         idle.addLast(session);
     }
 
     /** Opens a session that speaks the replication protocol. The caller closes it. */
-    public Session replication() {
-        Session kept = slotOwner;
+    public PostgresSession replication() {
+        PostgresSession kept = slotOwner;
         slotOwner = null;
         return kept == null ? connect(true) : kept;
     }
@@ -74,7 +74,7 @@ public final class Sessions {
 
     public void abort() {
         aborted.completeExceptionally(new SQLException("the source is stopping", "57000"));
-        open.forEach(Session::abort);
+        open.forEach(PostgresSession::abort);
     }
 
     public void close() {
@@ -89,7 +89,7 @@ public final class Sessions {
     }
 
     // The driver cannot be stopped while it connects, so it does that on a thread that we can walk away from.
-    private Session connect(boolean replication) {
+    private PostgresSession connect(boolean replication) {
         String url = DriverSettings.url(settings);
         CompletableFuture<Connection> attempt = new CompletableFuture<>();
         if (!aborted.isDone()) {
@@ -101,12 +101,12 @@ public final class Sessions {
                 }
             });
         }
-        Session session;
+        PostgresSession session;
         try {
-            session = new Session(
+            session = new PostgresSession(
                     attempt.applyToEither(aborted, Function.identity()).join(), settings, open::remove);
         } catch (CompletionException e) {
-            attempt.thenAccept(Session::closeQuietly);
+            attempt.thenAccept(PostgresSession::closeQuietly);
             throw e.getCause() instanceof SQLException cause
                     ? SqlFailure.ofConnecting(settings, cause)
                     : e.getCause() instanceof CdcException own ? own : e;

@@ -28,7 +28,11 @@ public final class SqlFailure extends CdcException {
     private final String state;
 
     private SqlFailure(String message, SQLException cause) {
-        super(message, cause);
+        this(message, "", cause);
+    }
+
+    private SqlFailure(String problem, String remedy, SQLException cause) {
+        super(Kind.SET_UP, problem, remedy, cause);
         this.state = stateOf(cause);
     }
 
@@ -43,11 +47,12 @@ public final class SqlFailure extends CdcException {
             return lost(server, failure);
         }
         String remedy = state.equals(NOT_ALLOWED)
-                ? " Remedy: GRANT the right to " + Quote.name(server.login().user())
+                ? "GRANT the right to " + Quote.name(server.login().user())
                         + "; where row-level security applies, give that role BYPASSRLS."
                 : "";
         return new SqlFailure(
-                "PostgreSQL at " + server + " answered (SQLSTATE " + state + "): " + failure.getMessage() + remedy,
+                "PostgreSQL at " + server + " answered (SQLSTATE " + state + "): " + failure.getMessage(),
+                remedy,
                 failure);
     }
 

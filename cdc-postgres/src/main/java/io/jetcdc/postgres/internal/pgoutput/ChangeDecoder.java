@@ -1,17 +1,17 @@
 package io.jetcdc.postgres.internal.pgoutput;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.request.Tagger;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.RefreshCause;
+import io.jetcdc.internal.spi.RequestMarks;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.internal.spi.Transaction;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,14 +34,14 @@ public final class ChangeDecoder {
     /** By table, the partitions that do not log whole old rows. */
     private final Map<Integer, Set<Integer>> lesserPartitions = new HashMap<>();
 
-    private Position position;
+    private WalPosition position;
     private @Nullable Relation lastDescribed;
-    private @Nullable Transaction<Position> transaction;
+    private @Nullable Transaction<WalPosition> transaction;
     private int xid;
     private boolean announced;
     private @Nullable String request;
 
-    public ChangeDecoder(Position position, TableFilter filter, Lookups lookups) {
+    public ChangeDecoder(WalPosition position, TableFilter filter, Lookups lookups) {
         // A restart may bring a narrower filter.
         Map<Integer, KnownTable> wanted = new HashMap<>(position.tables());
         wanted.values().removeIf(table -> !filter.keeps(table.id()));
@@ -50,7 +50,7 @@ public final class ChangeDecoder {
         this.lookups = lookups;
     }
 
-    public Position position() {
+    public WalPosition position() {
         return position;
     }
 
@@ -70,9 +70,9 @@ public final class ChangeDecoder {
     }
 
     /** Decodes a message whose first byte, its kind, has been read. */
-    public void decode(byte kind, Message message, LogListener<Position> listener) {
+    public void decode(byte kind, PgOutputMessage message, LogListener<WalPosition> listener) {
         if (transaction == null && kind != 'B' && kind != 'M') {
-            throw Message.damaged("a message of kind " + kind + " lies outside a transaction");
+            throw PgOutputMessage.damaged("a message of kind " + kind + " lies outside a transaction");
         }
         switch (kind) {
             case 'I', 'U', 'D' -> row(kind, message, listener);
@@ -90,33 +90,36 @@ public final class ChangeDecoder {
             case 'O' -> {
                 // Where a replicated transaction came from makes no difference.
             }
-            default -> throw Message.damaged("a message is of the unknown kind " + kind);
+            default -> throw PgOutputMessage.damaged("a message is of the unknown kind " + kind);
         }
     }
 
-    private void begin(Message message) {
+    private void begin(PgOutputMessage message) {
         if (transaction != null) {
-            throw Message.damaged("a transaction begins inside another");
+            throw PgOutputMessage.damaged("a transaction begins inside another");
         }
         reached(message.int64());
         long time = message.time();
         xid = message.int32();
-        Position.StartTime wanted = position.startTime();
+        WalPosition.StartTime wanted = position.startTime();
         if (wanted != null && time >= wanted.millis() && !wanted.covered()) {
-            throw new CdcException("The slot may not reach back to the start time "
-                    + Instant.ofEpochMilli(wanted.millis())
-                    + ": its first transaction is from " + Instant.ofEpochMilli(time) + ". Remedy: to read all that it"
-                    + " holds, use StartMode.STREAM_ONLY without a start time; or start with a snapshot.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "The slot may not reach back to the start time "
+                            + Instant.ofEpochMilli(wanted.millis())
+                            + ": its first transaction is from " + Instant.ofEpochMilli(time) + ".",
+                    "to read all that it"
+                            + " holds, use StartMode.STREAM_ONLY without a start time; or start with a snapshot.");
         } else if (wanted != null) {
             position = position.withStartTime(
-                    time < wanted.millis() ? new Position.StartTime(wanted.millis(), true) : null);
+                    time < wanted.millis() ? new WalPosition.StartTime(wanted.millis(), true) : null);
         }
         transaction = new Transaction<>(Integer.toUnsignedString(xid), time, null, position);
         announced = false;
         request = null;
     }
 
-    private void commit(Message message, LogListener<Position> listener) {
+    private void commit(PgOutputMessage message, LogListener<WalPosition> listener) {
         message.skip(Byte.BYTES + Long.BYTES);
         reached(message.int64());
         transaction = null;
@@ -126,7 +129,7 @@ public final class ChangeDecoder {
     }
 
     // Only when there is something to deliver: before version 15 the log has every transaction of the database.
-    private void announce(LogListener<Position> listener) {
+    private void announce(LogListener<WalPosition> listener) {
         if (!announced) {
             announced = true;
             listener.begin(Objects.requireNonNull(transaction));
@@ -136,10 +139,10 @@ public final class ChangeDecoder {
         }
     }
 
-    private void note(Message message, LogListener<Position> listener) {
+    private void note(PgOutputMessage message, LogListener<WalPosition> listener) {
         boolean transactional = (message.int8() & 1) != 0;
         message.skip(Long.BYTES);
-        if (transactional && transaction != null && message.name().equals(Tagger.MESSAGE_PREFIX)) {
+        if (transactional && transaction != null && message.name().equals(RequestMarks.POSTGRES_PREFIX)) {
             String id = message.text();
             request = id.isEmpty() ? null : id;
             if (announced) {
@@ -148,7 +151,7 @@ public final class ChangeDecoder {
         }
     }
 
-    private void row(byte kind, Message message, LogListener<Position> listener) {
+    private void row(byte kind, PgOutputMessage message, LogListener<WalPosition> listener) {
         int oid = message.int32();
         RowReader reader = reader(oid, listener);
         Relation described = lastDescribed;
@@ -179,7 +182,7 @@ public final class ChangeDecoder {
             part = message.int8();
         }
         if (part != 'N' || kind == 'D') {
-            throw Message.damaged("a change of " + schema.id() + " lacks its row");
+            throw PgOutputMessage.damaged("a change of " + schema.id() + " lacks its row");
         }
         int start = message.position();
         @Nullable Object[] after = reader.newRow(message);
@@ -211,7 +214,7 @@ public final class ChangeDecoder {
         }
     }
 
-    private void truncate(Message message, LogListener<Position> listener) {
+    private void truncate(PgOutputMessage message, LogListener<WalPosition> listener) {
         lastDescribed = null;
         int count = message.int32();
         message.skip(1);
@@ -246,7 +249,7 @@ public final class ChangeDecoder {
     }
 
     /** Returns the reader of a table's rows, or null if they are not to be delivered. */
-    private @Nullable RowReader reader(int oid, LogListener<Position> listener) {
+    private @Nullable RowReader reader(int oid, LogListener<WalPosition> listener) {
         if (position.startTime() != null) {
             return null;
         }
@@ -258,10 +261,10 @@ public final class ChangeDecoder {
         return known == null || known.broken() ? null : bind(known, listener);
     }
 
-    private @Nullable RowReader bind(KnownTable known, LogListener<Position> listener) {
+    private @Nullable RowReader bind(KnownTable known, LogListener<WalPosition> listener) {
         Relation relation = relations.get(known.oid());
         if (relation == null) {
-            throw Message.damaged("a row of " + known.id() + " comes before the table's description");
+            throw PgOutputMessage.damaged("a row of " + known.id() + " comes before the table's description");
         }
         boolean earlier = position.lsn() < known.since();
         List<Integer> key = relation.locateKey(known);
@@ -273,7 +276,7 @@ public final class ChangeDecoder {
             key = relation.identity();
         }
         LoggedColumns columns = new LoggedColumns(known, filter, lookups);
-        Layout layout = columns.layout(relation, relation.namesOf(key), typeNames);
+        RowLayout layout = columns.layout(relation, relation.namesOf(key), typeNames);
         if (columns.isDoubtful()) {
             announce(listener);
             listener.needsRefresh(known.id(), RefreshCause.LOG_GAP);

@@ -1,9 +1,9 @@
 package io.jetcdc.postgres.internal.pgoutput;
 
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.Rows;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -39,7 +39,7 @@ public final class LaterChanges {
     }
 
     /** Takes a message whose first byte, its kind, has been read. */
-    public void add(long number, byte kind, Message message) {
+    public void add(long number, byte kind, PgOutputMessage message) {
         int oid = table.relation.oid();
         if (kind == 'R') {
             Relation next = Relation.read(message);
@@ -80,7 +80,7 @@ public final class LaterChanges {
         return incomplete.stream().limit(limit).map(Map.Entry::getValue).toList();
     }
 
-    private void row(long number, byte kind, Message message) {
+    private void row(long number, byte kind, PgOutputMessage message) {
         TableSchema schema = table.layout.schema;
         @Nullable Object[] before = message.int8() == 'N' ? null : table.oldRow(message, false);
         if (before != null && kind != 'D') {

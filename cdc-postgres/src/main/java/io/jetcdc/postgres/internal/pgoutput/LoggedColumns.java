@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.pgoutput;
 
 import io.jetcdc.internal.spi.TableFilter;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.position.KnownColumn;
 import io.jetcdc.postgres.internal.position.KnownTable;
 import java.util.ArrayDeque;
@@ -38,7 +38,7 @@ final class LoggedColumns {
     }
 
     /** Returns the layout, with the generated columns that the log lacks in their places. */
-    Layout layout(Relation relation, List<String> key, Map<Integer, Map.Entry<String, String>> typeNames) {
+    RowLayout layout(Relation relation, List<String> key, Map<Integer, Map.Entry<String, String>> typeNames) {
         Set<String> logged =
                 relation.attributes().stream().map(Relation.Attribute::name).collect(Collectors.toSet());
         Deque<KnownColumn> unlogged = known.definition().columns().stream()
@@ -53,14 +53,14 @@ final class LoggedColumns {
             all.add(column);
         }
         unlogged.forEach(column -> all.add(asLogged(column)));
-        List<Layout.Field> fields = all.stream()
+        List<RowLayout.Field> fields = all.stream()
                 .filter(column -> key.contains(column.name()) || isCaptured(column.name()))
-                .map(column -> new Layout.Field(
+                .map(column -> new RowLayout.Field(
                         column.name(),
                         column.type(),
                         lookups.type(column.type(), column.modifier(), typeNames.get(column.type()))))
                 .toList();
-        return new Layout(known.id(), fields, key);
+        return new RowLayout(known.id(), fields, key);
     }
 
     /** Tells whether the layout leaves out a column only because it might be an excluded one. */

@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.pgoutput;
 
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -21,7 +21,7 @@ public interface Lookups {
 
     /** Returns the formula of some generated columns, or null if the server cannot safely be asked to evaluate it. */
     @Nullable
-    Formula formula(int table, List<Layout.Field> columns);
+    Formula formula(int table, List<RowLayout.Field> columns);
 
     /**
      * Fills the absent values of a row from the table. Those that the table no longer has stay absent.

@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.pgoutput;
 
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.postgres.internal.position.KnownTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ record Relation(int oid, String schema, String name, boolean logsWholeRows, List
     /** A column, and whether an old row has it. */
     record Attribute(boolean inIdentity, String name, int type, int modifier) {}
 
-    static Relation read(Message message) {
+    static Relation read(PgOutputMessage message) {
         int oid = message.int32();
         String schema = message.name();
         String name = message.name();

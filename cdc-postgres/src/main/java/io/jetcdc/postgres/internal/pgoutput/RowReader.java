@@ -1,8 +1,8 @@
 package io.jetcdc.postgres.internal.pgoutput;
 
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.position.KnownColumn;
 import io.jetcdc.postgres.internal.position.KnownTable;
 import java.util.Arrays;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the rows of one table while its description in the log stays the same. */
 public final class RowReader {
-    public final Layout layout;
+    public final RowLayout layout;
     final Relation relation;
     final List<String> keyNames;
     public final boolean partitioned;
@@ -39,7 +39,12 @@ public final class RowReader {
     private boolean sawUnchanged;
 
     RowReader(
-            Layout layout, Relation relation, List<Integer> key, KnownTable known, long validBefore, Lookups lookups) {
+            RowLayout layout,
+            Relation relation,
+            List<Integer> key,
+            KnownTable known,
+            long validBefore,
+            Lookups lookups) {
         this.layout = layout;
         this.relation = relation;
         this.keyNames = relation.namesOf(key);
@@ -77,7 +82,7 @@ public final class RowReader {
 
     /** Reads a new row, in which a large value that an update left alone is absent. */
     @Nullable
-    Object[] newRow(Message message) {
+    Object[] newRow(PgOutputMessage message) {
         return read(message, null);
     }
 
@@ -87,7 +92,7 @@ public final class RowReader {
      * @param keyOnly whether the table has partitions that log less than it says
      */
     @Nullable
-    Object[] oldRow(Message message, boolean keyOnly) {
+    Object[] oldRow(PgOutputMessage message, boolean keyOnly) {
         return read(message, keyOnly ? inKey : inIdentity);
     }
 
@@ -113,7 +118,7 @@ public final class RowReader {
         }
         Map<Integer, @Nullable String> sent = new HashMap<>();
         for (int start : starts) {
-            Message tuple = new Message(message);
+            PgOutputMessage tuple = new PgOutputMessage(message);
             tuple.skip(start + Short.BYTES);
             for (int i = 0; i < targets.length; i++) {
                 byte kind = tuple.int8();
@@ -152,10 +157,10 @@ public final class RowReader {
         }
     }
 
-    private @Nullable Object[] read(Message message, boolean @Nullable [] logged) {
+    private @Nullable Object[] read(PgOutputMessage message, boolean @Nullable [] logged) {
         PgType[] types = layout.types;
         if (message.int16() != targets.length) {
-            throw Message.damaged("a row of " + layout.schema.id() + " has the wrong number of columns");
+            throw PgOutputMessage.damaged("a row of " + layout.schema.id() + " has the wrong number of columns");
         }
         sawUnchanged = unlogged.length > 0;
         @Nullable Object[] row = new Object[types.length];
@@ -172,7 +177,7 @@ public final class RowReader {
                     row[target] = types[target].parse(message.bytes, from, from + length);
                 }
             } else if (kind != 'n' && kind != 'u') {
-                throw Message.damaged("a value of " + layout.schema.id() + " is of the unknown kind " + kind);
+                throw PgOutputMessage.damaged("a value of " + layout.schema.id() + " is of the unknown kind " + kind);
             } else if (target >= 0 && (kind == 'u' || (logged != null && !logged[i]))) {
                 row[target] = Absent.VALUE;
                 sawUnchanged |= kind == 'u';

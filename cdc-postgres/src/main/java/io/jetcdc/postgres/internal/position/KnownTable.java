@@ -1,9 +1,9 @@
 package io.jetcdc.postgres.internal.position;
 
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public record KnownTable(
         boolean partitioned,
         long since,
         List<Integer> key,
-        Definition definition,
+        TableDefinition definition,
         int truncatedBy,
         boolean broken) {
     public TableId id() {
@@ -38,8 +38,8 @@ public record KnownTable(
 
     /** Notes a partition that the log has shown. */
     public KnownTable withPartition(int partition) {
-        Map<Integer, Definition.Storage> next = new HashMap<>(definition.partitions());
-        next.put(partition, new Definition.Storage(0, 0));
+        Map<Integer, TableDefinition.Storage> next = new HashMap<>(definition.partitions());
+        next.put(partition, new TableDefinition.Storage(0, 0));
         return with(definition.with(next, definition.columns()));
     }
 
@@ -79,7 +79,7 @@ public record KnownTable(
                 && !rescaled;
     }
 
-    private KnownTable with(Definition next) {
+    private KnownTable with(TableDefinition next) {
         return new KnownTable(oid, schema, partitioned, since, key, next, truncatedBy, broken);
     }
 }

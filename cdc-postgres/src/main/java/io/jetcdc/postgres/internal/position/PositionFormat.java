@@ -1,11 +1,11 @@
 package io.jetcdc.postgres.internal.position;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.codec.Wire;
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.row.ValueType;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
@@ -27,7 +27,7 @@ public final class PositionFormat {
 
     private PositionFormat() {}
 
-    public static byte[] encode(Position position) {
+    public static byte[] encode(WalPosition position) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
@@ -35,7 +35,7 @@ public final class PositionFormat {
             out.writeInt(position.timeline());
             out.writeLong(position.lsn());
             out.writeInt(position.publication());
-            Position.StartTime startTime = position.startTime();
+            WalPosition.StartTime startTime = position.startTime();
             out.writeBoolean(startTime != null);
             if (startTime != null) {
                 out.writeLong(startTime.millis());
@@ -51,20 +51,22 @@ public final class PositionFormat {
         return bytes.toByteArray();
     }
 
-    public static Position decode(byte[] bytes) {
+    public static WalPosition decode(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             int version = in.readUnsignedByte();
             if (version < 1 || version > VERSION) {
                 throw new CdcException(
+                        CdcException.Kind.SAVED_STATE,
                         "The saved PostgreSQL position has format " + version + ", and this release reads up to "
-                                + VERSION + ". Remedy: resume with the release and the kind of source that saved it.");
+                                + VERSION + ".",
+                        "resume with the release and the kind of source that saved it.");
             }
-            Position position = new Position(
+            WalPosition position = new WalPosition(
                     in.readLong(),
                     in.readInt(),
                     in.readLong(),
                     in.readInt(),
-                    in.readBoolean() ? new Position.StartTime(in.readLong(), in.readBoolean()) : null,
+                    in.readBoolean() ? new WalPosition.StartTime(in.readLong(), in.readBoolean()) : null,
                     readTables(in, version));
             if (in.available() > 0) {
                 throw Wire.damaged("bytes follow its end");
@@ -72,7 +74,10 @@ public final class PositionFormat {
             return position;
         } catch (IOException e) {
             throw new CdcException(
-                    "The saved PostgreSQL position is damaged. Remedy: start the job without saved state.", e);
+                    CdcException.Kind.SAVED_STATE,
+                    "The saved PostgreSQL position is damaged.",
+                    "start the job without saved state.",
+                    e);
         }
     }
 
@@ -87,11 +92,11 @@ public final class PositionFormat {
         out.writeBoolean(table.broken());
     }
 
-    private static void writeDefinition(DataOutput out, Definition table) throws IOException {
+    private static void writeDefinition(DataOutput out, TableDefinition table) throws IOException {
         writeNumbers(out, table.keyNumbers());
         Wire.writeString(out, table.membership());
         Wire.writeCount(out, table.partitions().size());
-        for (Map.Entry<Integer, Definition.Storage> partition : new TreeMap<>(table.partitions()).entrySet()) {
+        for (Map.Entry<Integer, TableDefinition.Storage> partition : new TreeMap<>(table.partitions()).entrySet()) {
             out.writeInt(partition.getKey());
             out.writeInt(partition.getValue().file());
             out.writeInt(partition.getValue().attachedBy());
@@ -137,12 +142,12 @@ public final class PositionFormat {
         return tables;
     }
 
-    private static Definition readDefinition(DataInput in, int version) throws IOException {
+    private static TableDefinition readDefinition(DataInput in, int version) throws IOException {
         List<Integer> keyNumbers = readNumbers(in);
         String membership = Wire.readString(in);
-        Map<Integer, Definition.Storage> partitions = new HashMap<>();
+        Map<Integer, TableDefinition.Storage> partitions = new HashMap<>();
         for (int left = Wire.readCount(in); left > 0; left--) {
-            partitions.put(in.readInt(), new Definition.Storage(in.readInt(), in.readInt()));
+            partitions.put(in.readInt(), new TableDefinition.Storage(in.readInt(), in.readInt()));
         }
         List<KnownColumn> columns = new ArrayList<>();
         int file = 0;
@@ -154,8 +159,9 @@ public final class PositionFormat {
             }
         }
         return version == 1
-                ? new Definition(keyNumbers, 0, membership, file, 0, partitions, columns)
-                : new Definition(keyNumbers, in.readInt(), membership, in.readInt(), in.readInt(), partitions, columns);
+                ? new TableDefinition(keyNumbers, 0, membership, file, 0, partitions, columns)
+                : new TableDefinition(
+                        keyNumbers, in.readInt(), membership, in.readInt(), in.readInt(), partitions, columns);
     }
 
     private static KnownColumn readColumn(DataInput in, int version) throws IOException {

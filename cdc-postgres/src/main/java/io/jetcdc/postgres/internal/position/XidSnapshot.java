@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Which transactions a PostgreSQL snapshot sees, and a place in the log after all their commits. */
-public final class XidSnapshot implements ViewPoint<Position> {
+public final class XidSnapshot implements ViewPoint<WalPosition> {
     /** Starts the id of a transaction that stands for what the catalog showed. No view has seen it. */
     public static final String UNLOGGED = "catalog-";
 
@@ -68,7 +68,7 @@ public final class XidSnapshot implements ViewPoint<Position> {
     }
 
     @Override
-    public boolean saw(Transaction<Position> transaction) {
+    public boolean saw(Transaction<WalPosition> transaction) {
         return !transaction.id().startsWith(UNLOGGED)
                 && saw(
                         Integer.parseUnsignedInt(transaction.id()),
@@ -83,7 +83,7 @@ public final class XidSnapshot implements ViewPoint<Position> {
     }
 
     @Override
-    public boolean isBehind(Position position) {
+    public boolean isBehind(WalPosition position) {
         return position.lsn() >= lsn;
     }
 

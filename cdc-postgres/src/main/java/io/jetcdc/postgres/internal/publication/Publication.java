@@ -1,9 +1,9 @@
 package io.jetcdc.postgres.internal.publication;
 
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
-import io.jetcdc.postgres.internal.connection.Session;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -55,14 +55,14 @@ public record Publication(
             SELECT n.nspname, p.oid FROM pg_publication_namespace p JOIN pg_namespace n ON n.oid = p.pnnspid
             WHERE p.pnpubid = ?::text::oid""";
 
-    public static @Nullable Publication read(Session session, PostgresSettings settings) {
+    public static @Nullable Publication read(PostgresSession session, PostgresSettings settings) {
         Publication publication = readOptions(session, settings);
         if (publication == null) {
             return null;
         }
         String oid = Integer.toUnsignedString(publication.oid);
         session.query(TABLES, publication::addTable, oid);
-        if (Server.major(session) >= SCHEMA_PUBLICATIONS) {
+        if (PostgresServerInfo.major(session) >= SCHEMA_PUBLICATIONS) {
             session.query(SCHEMAS, row -> Map.entry(row.getString(1), row.getString(2)), oid)
                     .forEach(schema -> publication.schemas.put(schema.getKey(), schema.getValue()));
         }
@@ -70,14 +70,14 @@ public record Publication(
     }
 
     /** Reads all but what is published. */
-    public static @Nullable Publication readOptions(Session session, PostgresSettings settings) {
+    public static @Nullable Publication readOptions(PostgresSession session, PostgresSettings settings) {
         return session.first(
                 HEAD,
                 row -> {
                     String mark = row.getString("mark");
                     boolean madeSlot = mark(settings, true).equals(mark);
                     return new Publication(
-                            Session.oid(row, "oid"),
+                            PostgresSession.oid(row, "oid"),
                             row.getString("version"),
                             madeSlot || mark(settings, false).equals(mark),
                             madeSlot,
@@ -120,9 +120,9 @@ public record Publication(
     }
 
     private boolean addTable(ResultSet row) throws SQLException {
-        int table = Session.oid(row, "prrelid");
+        int table = PostgresSession.oid(row, "prrelid");
         tables.put(table, row.getString("oid"));
-        List<String> columns = Session.texts(row, "columns");
+        List<String> columns = PostgresSession.texts(row, "columns");
         if (!columns.isEmpty()) {
             columnLists.put(table, columns);
         }

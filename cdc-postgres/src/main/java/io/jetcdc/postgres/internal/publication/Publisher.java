@@ -2,14 +2,14 @@ package io.jetcdc.postgres.internal.publication;
 
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.spi.Finding;
-import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.connection.SqlFailure;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,10 +39,10 @@ public final class Publisher {
 
     private final PostgresSettings settings;
     private final Sessions sessions;
-    private final Catalog catalog;
+    private final PostgresCatalog catalog;
     private final Map<Integer, Entry> entries = new HashMap<>();
 
-    public Publisher(PostgresSettings settings, Sessions sessions, Catalog catalog) {
+    public Publisher(PostgresSettings settings, Sessions sessions, PostgresCatalog catalog) {
         this.settings = settings;
         this.sessions = sessions;
         this.catalog = catalog;
@@ -65,10 +65,12 @@ public final class Publisher {
         if (!settings.createsPublication()) {
             throw new CdcException(mustBeSupplied(settings).toString());
         }
-        Session session = sessions.shared();
+        PostgresSession session = sessions.shared();
         String name = Quote.name(settings.publication());
         session.execute("CREATE PUBLICATION " + name + " WITH (publish_via_partition_root = true"
-                + (Server.major(session) >= Server.GENERATED_COLUMNS ? ", publish_generated_columns = stored" : "")
+                + (PostgresServerInfo.major(session) >= PostgresServerInfo.GENERATED_COLUMNS
+                        ? ", publish_generated_columns = stored"
+                        : "")
                 + "); " + comment(withSlot));
     }
 
@@ -168,8 +170,8 @@ public final class Publisher {
     private List<Writer> writers() {
         return sessions.shared()
                 .query(
-                        Server.isStandby(sessions.shared()) ? WRITERS_OF_THE_PRIMARY : WRITERS,
-                        row -> new Writer(Session.oid(row, "relation"), row.getString("xid")));
+                        PostgresServerInfo.isStandby(sessions.shared()) ? WRITERS_OF_THE_PRIMARY : WRITERS,
+                        row -> new Writer(PostgresSession.oid(row, "relation"), row.getString("xid")));
     }
 
     private void alter(String verb, List<CatalogTable> tables) {
@@ -177,7 +179,7 @@ public final class Publisher {
             String names = tables.subList(from, Math.min(tables.size(), from + TABLES_AT_ONCE)).stream()
                     .map(table -> (table.root().isPartitioned() ? "" : "ONLY ") + Quote.table(table.id()))
                     .collect(Collectors.joining(", "));
-            Session session = sessions.shared();
+            PostgresSession session = sessions.shared();
             String sql = "ALTER PUBLICATION " + Quote.name(settings.publication()) + " " + verb + " TABLE " + names;
             try {
                 session.execute(
@@ -194,9 +196,9 @@ public final class Publisher {
     }
 
     /** Before May 2025 a transaction that was open across ADD TABLE could hide later changes of the table too. */
-    private static boolean forgetsOpenTransactions(Session session) {
-        return Server.minor(session)
-                < switch (Server.major(session)) {
+    private static boolean forgetsOpenTransactions(PostgresSession session) {
+        return PostgresServerInfo.minor(session)
+                < switch (PostgresServerInfo.major(session)) {
                     case 14 -> 18;
                     case 15 -> 13;
                     case 16 -> 9;

@@ -1,16 +1,16 @@
 package io.jetcdc.postgres.internal.publication;
 
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.PositionLostException;
-import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
-import io.jetcdc.postgres.internal.connection.Session;
-import io.jetcdc.postgres.internal.position.Definition;
 import io.jetcdc.postgres.internal.position.KnownColumn;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.position.TableDefinition;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,10 +20,14 @@ import org.jspecify.annotations.Nullable;
 public record Survey(@Nullable Publication publication, List<CatalogTable> tables, TableRules rules) {
     /** Takes the tables that a position knows, for the former names of their excluded columns. */
     public static Survey take(
-            PostgresSettings settings, Session session, Catalog catalog, Map<Integer, KnownTable> known) {
+            PostgresSettings settings,
+            PostgresSession session,
+            PostgresCatalog catalog,
+            Map<Integer, KnownTable> known) {
         List<CatalogTable> tables = catalog.captured(session);
         Publication publication = settings.streams() ? Publication.read(session, settings) : null;
-        return new Survey(publication, tables, new TableRules(settings, publication, Server.major(session), known));
+        return new Survey(
+                publication, tables, new TableRules(settings, publication, PostgresServerInfo.major(session), known));
     }
 
     /** Returns the publication, which must be the one with the given OID. */
@@ -57,7 +61,7 @@ public record Survey(@Nullable Publication publication, List<CatalogTable> table
                         column.meaning().labels(),
                         exclusions.getOrDefault(column.number(), "")))
                 .toList();
-        Definition definition = new Definition(
+        TableDefinition definition = new TableDefinition(
                 table.keyAttributes().stream()
                         .map(CatalogTable.Attribute::number)
                         .toList(),

@@ -1,13 +1,13 @@
 package io.jetcdc.postgres.internal.publication;
 
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +81,7 @@ public final class TableRules {
                 .filter(column -> publication != null
                         ? publication.logs(table, column)
                         : !column.isGenerated()
-                                || (version >= Server.GENERATED_COLUMNS
+                                || (version >= PostgresServerInfo.GENERATED_COLUMNS
                                         && column.generated().equals("s")))
                 .toList();
     }
@@ -124,7 +124,7 @@ public final class TableRules {
                         (key.isEmpty() ? "add a primary key, or " : alter + " REPLICA IDENTITY " + identity + "; or ")
                                 + alter + " REPLICA IDENTITY FULL; or leave the table out with setTableExcludeList."));
             } else if (part.logsWholeRows()
-                    && version >= Server.GENERATED_COLUMNS
+                    && version >= PostgresServerInfo.GENERATED_COLUMNS
                     && table.attributes().stream()
                             .anyMatch(column -> column.isGenerated() && !logged.contains(column))) {
                 errors.add(Finding.error(

@@ -1,6 +1,6 @@
 package io.jetcdc.postgres.internal.server;
 
-import io.jetcdc.postgres.internal.connection.Session;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.position.Lsn;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ public record Slot(
                    (extract(epoch FROM (to_jsonb(s) ->> 'inactive_since')::timestamptz) * 1000)::bigint AS idle_since
             FROM pg_replication_slots s WHERE s.slot_name = ?""";
 
-    public static @Nullable Slot read(Session session, String name) {
+    public static @Nullable Slot read(PostgresSession session, String name) {
         return session.first(
                 SLOT,
                 row -> new Slot(

@@ -4,10 +4,10 @@ import io.jetcdc.CdcException;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.PositionLostException;
-import io.jetcdc.postgres.internal.connection.Names;
+import io.jetcdc.postgres.internal.connection.ObjectNames;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.position.Lsn;
 import java.time.Duration;
@@ -112,11 +112,11 @@ public final class SlotKeeper {
     }
 
     /** Creates the slot and returns its start. The server first waits, in silence, for open transactions to end. */
-    public long create(Session replication) {
-        boolean failover = Server.major(replication) >= Server.FAILOVER_SLOTS
+    public long create(PostgresSession replication) {
+        boolean failover = PostgresServerInfo.major(replication) >= PostgresServerInfo.FAILOVER_SLOTS
                 && !Boolean.FALSE.equals(settings.failover())
                 && !settings.temporary()
-                && !Server.isStandby(sessions.shared());
+                && !PostgresServerInfo.isStandby(sessions.shared());
         replication.execute("SET lock_timeout = 0");
         replication.call(connection -> {
             connection.setNetworkTimeout(Runnable::run, 0);
@@ -158,7 +158,7 @@ public final class SlotKeeper {
                 return slot;
             }
             Duration patience =
-                    slot.holderName().startsWith(Names.APPLICATION) ? PATIENCE.plus(forOtherJobs) : PATIENCE;
+                    slot.holderName().startsWith(ObjectNames.APPLICATION) ? PATIENCE.plus(forOtherJobs) : PATIENCE;
             if (System.nanoTime() - start > patience.toNanos()) {
                 return slot;
             }

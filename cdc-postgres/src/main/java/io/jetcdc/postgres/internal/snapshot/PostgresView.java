@@ -1,24 +1,24 @@
 package io.jetcdc.postgres.internal.snapshot;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.TableView;
-import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
-import io.jetcdc.postgres.internal.catalog.Exclusions;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.catalog.PostgresExclusions;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.connection.CopyRows;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.connection.SqlFailure;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.position.XidSnapshot;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,22 +30,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table in a repeatable-read transaction, read with COPY. */
-public final class PostgresView implements TableView<Position> {
+public final class PostgresView implements TableView<WalPosition> {
     private final Sessions sessions;
-    private final Session session;
+    private final PostgresSession session;
     private final XidSnapshot point;
-    private final Layout layout;
+    private final RowLayout layout;
     private final boolean partitioned;
-    private final @Nullable KeyOrder order;
+    private final @Nullable PostgresKeyOrder order;
     private boolean closed;
 
     private PostgresView(
             Sessions sessions,
-            Session session,
+            PostgresSession session,
             XidSnapshot point,
-            Layout layout,
+            RowLayout layout,
             boolean partitioned,
-            @Nullable KeyOrder order) {
+            @Nullable PostgresKeyOrder order) {
         this.sessions = sessions;
         this.session = session;
         this.point = point;
@@ -62,21 +62,24 @@ public final class PostgresView implements TableView<Position> {
     public static @Nullable PostgresView open(
             PostgresSettings settings,
             Sessions sessions,
-            Catalog catalog,
+            PostgresCatalog catalog,
             TableId id,
             Map<Integer, KnownTable> known,
             Runnable whileLocked) {
         boolean mayLock = true;
         while (true) {
-            Session session = sessions.take();
+            PostgresSession session = sessions.take();
             PostgresView view = null;
             try {
-                String replayed = settings.streams() ? Server.replayed(session) : null;
+                String replayed = settings.streams() ? PostgresServerInfo.replayed(session) : null;
                 begin(sessions, session, id, mayLock);
-                XidSnapshot point = (settings.streams() ? Server.now(session) : Server.withoutLog(session)).point();
+                XidSnapshot point = (settings.streams()
+                                ? PostgresServerInfo.now(session)
+                                : PostgresServerInfo.withoutLog(session))
+                        .point();
                 // A standby does not show which transactions a snapshot lacks. It sees the log up to where replay
                 // rests.
-                if (replayed == null || Server.hasRested(session, replayed)) {
+                if (replayed == null || PostgresServerInfo.hasRested(session, replayed)) {
                     view = describe(settings, sessions, session, catalog, id, known, point);
                     return view;
                 }
@@ -98,7 +101,7 @@ public final class PostgresView implements TableView<Position> {
     }
 
     /** The lock comes before the snapshot: to an older snapshot, a truncated or rewritten table looks empty. */
-    private static void begin(Sessions sessions, Session session, TableId id, boolean mayLock) {
+    private static void begin(Sessions sessions, PostgresSession session, TableId id, boolean mayLock) {
         String begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ";
         if (mayLock) {
             session.execute(begin + "LOCK TABLE " + Quote.table(id) + " IN ACCESS SHARE MODE");
@@ -106,7 +109,7 @@ public final class PostgresView implements TableView<Position> {
         }
         // With column grants only a query can take the lock, after its snapshot. So another session holds it meanwhile.
         String query = begin + "SELECT FROM " + Quote.table(id) + " LIMIT 0";
-        Session holder = sessions.shared();
+        PostgresSession holder = sessions.shared();
         try {
             holder.execute(query);
             session.execute(query);
@@ -118,8 +121,8 @@ public final class PostgresView implements TableView<Position> {
     private static @Nullable PostgresView describe(
             PostgresSettings settings,
             Sessions sessions,
-            Session session,
-            Catalog catalog,
+            PostgresSession session,
+            PostgresCatalog catalog,
             TableId id,
             Map<Integer, KnownTable> known,
             XidSnapshot point) {
@@ -127,8 +130,9 @@ public final class PostgresView implements TableView<Position> {
         if (table == null) {
             return null;
         }
-        Layout layout = catalog.layout(session, table, Exclusions.of(settings.filter(), table, known));
-        KeyOrder order = layout.schema.keySize() == 0 ? null : KeyOrder.of(session, catalog.types(), table);
+        RowLayout layout = catalog.layout(session, table, PostgresExclusions.of(settings.filter(), table, known));
+        PostgresKeyOrder order =
+                layout.schema.keySize() == 0 ? null : PostgresKeyOrder.of(session, catalog.types(), table);
         return new PostgresView(sessions, session, point, layout, table.root().isPartitioned(), order);
     }
 
@@ -177,7 +181,7 @@ public final class PostgresView implements TableView<Position> {
 
     /** Tells whether a crash of the server cannot take back what the view sees. */
     public boolean isDurable() {
-        return Server.isFlushed(session, point.lsn());
+        return PostgresServerInfo.isFlushed(session, point.lsn());
     }
 
     @Override
@@ -194,14 +198,14 @@ public final class PostgresView implements TableView<Position> {
     }
 
     private String range(@Nullable Object @Nullable [] after, @Nullable Object @Nullable [] upTo) {
-        KeyOrder known = Objects.requireNonNull(order, "the table has no key order");
+        PostgresKeyOrder known = Objects.requireNonNull(order, "the table has no key order");
         String key = Arrays.stream(layout.keyIndexes()).mapToObj(layout::quoted).collect(Collectors.joining(", "));
         return " WHERE true" + (after == null ? "" : " AND (" + key + ") > " + known.sql(after))
                 + (upTo == null ? "" : " AND (" + key + ") <= " + known.sql(upTo))
                 + " ORDER BY " + key;
     }
 
-    private static void release(Sessions sessions, Session session) {
+    private static void release(Sessions sessions, PostgresSession session) {
         try {
             if (!session.isClosed()) {
                 session.execute("ROLLBACK");

@@ -2,22 +2,22 @@ package io.jetcdc.postgres.internal.start;
 
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
-import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
-import io.jetcdc.postgres.internal.catalog.Exclusions;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.catalog.PostgresExclusions;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.position.KnownTable;
 import io.jetcdc.postgres.internal.position.Lsn;
-import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.publication.Publication;
 import io.jetcdc.postgres.internal.publication.Publisher;
 import io.jetcdc.postgres.internal.publication.ReplicaIdentities;
 import io.jetcdc.postgres.internal.publication.Survey;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import io.jetcdc.postgres.internal.server.Slot;
 import io.jetcdc.postgres.internal.server.SlotKeeper;
 import java.time.Instant;
@@ -33,7 +33,7 @@ import java.util.function.Predicate;
 public final class LogStart {
     private final PostgresSettings settings;
     private final Sessions sessions;
-    private final Catalog catalog;
+    private final PostgresCatalog catalog;
     private final Publisher publisher;
     private final SlotKeeper slots;
     private final ReplicaIdentities identities;
@@ -42,7 +42,7 @@ public final class LogStart {
     public LogStart(
             PostgresSettings settings,
             Sessions sessions,
-            Catalog catalog,
+            PostgresCatalog catalog,
             Publisher publisher,
             ReplicaIdentities identities,
             SlotKeeper slots,
@@ -56,16 +56,19 @@ public final class LogStart {
         this.logger = logger;
     }
 
-    public Database.Start<Position> begin(boolean afterLoss) {
-        Server.Moment before =
-                settings.streams() ? Server.now(sessions.shared()) : Server.withoutLog(sessions.shared());
+    public Database.Start<WalPosition> begin(boolean afterLoss) {
+        PostgresServerInfo.Moment before = settings.streams()
+                ? PostgresServerInfo.now(sessions.shared())
+                : PostgresServerInfo.withoutLog(sessions.shared());
         if (!settings.streams()) {
-            return new Database.Start<>(new Position(0, 0, before.lsn(), 0, null, Map.of()), before.time());
+            return new Database.Start<>(new WalPosition(0, 0, before.lsn(), 0, null, Map.of()), before.time());
         }
         Slot slot = slots.acquire(afterLoss);
         if (slot != null && slot.unusable() != null) {
             throw new CdcException(
-                    slots.subject() + " " + slot.unusable() + ". Remedy: choose another with setReplicationSlotName.");
+                    CdcException.Kind.SET_UP,
+                    slots.subject() + " " + slot.unusable() + ".",
+                    "choose another with setReplicationSlotName.");
         } else if (slot != null && slot.invalid() != null && (afterLoss || settings.snapshots())) {
             slots.drop();
             slot = null;
@@ -82,13 +85,13 @@ public final class LogStart {
         Survey survey = publish(publication, Map.of(), table -> true);
         List<CatalogTable> tables = survey.ready();
         boolean fromSlot = slot != null && found != null && !afterLoss && !settings.snapshots();
-        Position position;
-        Session replication = sessions.replication();
+        WalPosition position;
+        PostgresSession replication = sessions.replication();
         try {
             if (slot != null && !fromSlot && (found == null || found.ours())) {
                 publisher.awaitWriters();
             }
-            Server.Identity server = Server.identify(replication);
+            PostgresServerInfo.Identity server = PostgresServerInfo.identify(replication);
             long lsn;
             if (slot == null) {
                 logger.info("Creating the replication slot " + settings.slot() + ", which waits for open transactions");
@@ -96,7 +99,7 @@ public final class LogStart {
             } else {
                 lsn = fromSlot ? startIn(slot, server) : Math.max(slot.confirmed(), flushedEnd(replication));
             }
-            position = new Position(server.systemId(), server.timeline(), lsn, publication, null, Map.of());
+            position = new WalPosition(server.systemId(), server.timeline(), lsn, publication, null, Map.of());
         } finally {
             if (settings.temporary()) {
                 sessions.keep(replication);
@@ -108,7 +111,7 @@ public final class LogStart {
         if (time != null) {
             long reachesBackTo = slot != null && fromSlot ? Math.min(slot.idleSince(), before.time()) : before.time();
             position = position.withStartTime(
-                    new Position.StartTime(time.toEpochMilli(), reachesBackTo <= time.toEpochMilli()));
+                    new WalPosition.StartTime(time.toEpochMilli(), reachesBackTo <= time.toEpochMilli()));
         }
         if (!fromSlot) {
             // A commit before the start may not be visible yet, as while it waits for a standby.
@@ -119,7 +122,7 @@ public final class LogStart {
         return new Database.Start<>(withTables(position, survey, tables), startTime);
     }
 
-    public Position adopt(Position position, List<TableId> ids) {
+    public WalPosition adopt(WalPosition position, List<TableId> ids) {
         Set<TableId> wanted = new HashSet<>(ids);
         position.tables().values().forEach(known -> wanted.remove(known.id()));
         Predicate<CatalogTable> isWanted =
@@ -156,12 +159,12 @@ public final class LogStart {
         }
     }
 
-    private Position withTables(Position position, Survey survey, List<CatalogTable> tables) {
-        Session session = sessions.shared();
-        long since = Server.now(session).lsn();
+    private WalPosition withTables(WalPosition position, Survey survey, List<CatalogTable> tables) {
+        PostgresSession session = sessions.shared();
+        long since = PostgresServerInfo.now(session).lsn();
         Map<Integer, KnownTable> known = new HashMap<>(position.tables());
         for (CatalogTable table : tables) {
-            Map<Integer, String> exclusions = Exclusions.of(settings.filter(), table, position.tables());
+            Map<Integer, String> exclusions = PostgresExclusions.of(settings.filter(), table, position.tables());
             known.put(
                     table.oid(),
                     survey.toKnown(table, catalog.layout(session, table, exclusions).schema, exclusions, since));
@@ -170,21 +173,24 @@ public final class LogStart {
     }
 
     /** Returns a place after every commit so far, also those that are not yet flushed. */
-    private long flushedEnd(Session replication) {
-        long end = Server.now(sessions.shared()).lsn();
-        Server.flushLog(sessions.shared(), end);
-        while (Server.identify(replication).flushed() < end) {
+    private long flushedEnd(PostgresSession replication) {
+        long end = PostgresServerInfo.now(sessions.shared()).lsn();
+        PostgresServerInfo.flushLog(sessions.shared(), end);
+        while (PostgresServerInfo.identify(replication).flushed() < end) {
             sessions.pause();
         }
         return end;
     }
 
-    private long startIn(Slot slot, Server.Identity server) {
+    private long startIn(Slot slot, PostgresServerInfo.Identity server) {
         String wanted = settings.sql().startPosition();
         long lsn = wanted == null ? slot.confirmed() : Lsn.parse(wanted);
         if (lsn > server.flushed()) {
-            throw new CdcException("The start position " + wanted + " lies after the end of this server's log, "
-                    + Lsn.format(server.flushed()) + ". Remedy: give a position from this server.");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "The start position " + wanted + " lies after the end of this server's log, "
+                            + Lsn.format(server.flushed()) + ".",
+                    "give a position from this server.");
         }
         slots.requireReaches(slot, lsn);
         return lsn;

@@ -1,12 +1,12 @@
 package io.jetcdc.postgres.internal.stream;
 
-import io.jetcdc.internal.row.Column;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
-import io.jetcdc.postgres.internal.position.Definition;
 import io.jetcdc.postgres.internal.position.KnownColumn;
 import io.jetcdc.postgres.internal.position.KnownTable;
+import io.jetcdc.postgres.internal.position.TableDefinition;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -23,8 +23,8 @@ record Alterations(KnownTable before, KnownTable now, CatalogTable table) {
      */
     @Nullable
     RefreshCause cause(boolean listed, Predicate<CatalogTable.Part> isEmpty) {
-        Definition was = before.definition();
-        Definition is = now.definition();
+        TableDefinition was = before.definition();
+        TableDefinition is = now.definition();
         boolean newFile = was.file() != is.file();
         // A table that is published with its schema or the whole database can leave in silence: to another schema, or
         // by being unlogged, which replaces its file.
@@ -91,12 +91,12 @@ record Alterations(KnownTable before, KnownTable now, CatalogTable table) {
 
     /** The log has no word of a partition that is truncated by itself, also right after its root. */
     private boolean movedRows(Predicate<CatalogTable.Part> isEmpty) {
-        Map<Integer, Definition.Storage> earlier = before.definition().partitions();
+        Map<Integer, TableDefinition.Storage> earlier = before.definition().partitions();
         if (!table.storage().keySet().containsAll(earlier.keySet())) {
             return true;
         }
         for (CatalogTable.Part part : table.partitions()) {
-            Definition.Storage old = earlier.get(part.oid());
+            TableDefinition.Storage old = earlier.get(part.oid());
             boolean harmless;
             if (old != null && old.attachedBy() != 0) {
                 harmless = old.equals(part.storage());

@@ -1,20 +1,21 @@
 package io.jetcdc.postgres.internal.stream;
 
 import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.debezium.ConnectorGuard;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.ConnectionLostException;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.SavedState;
-import io.jetcdc.postgres.internal.catalog.Catalog;
+import io.jetcdc.internal.spi.connector.ConnectorGuard;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
-import io.jetcdc.postgres.internal.catalog.Exclusions;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.catalog.PostgresExclusions;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.position.Position;
 import io.jetcdc.postgres.internal.position.PositionFormat;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.publication.Publication;
 import io.jetcdc.postgres.internal.publication.Publisher;
 import io.jetcdc.postgres.internal.publication.ReplicaIdentities;
@@ -36,20 +37,20 @@ public final class CatalogGuard implements ConnectorGuard {
 
     private final PostgresSettings settings;
     private final Sessions sessions;
-    private final Catalog catalog;
+    private final PostgresCatalog catalog;
     private final Publisher publisher;
     private final ReplicaIdentities identities;
     private final ILogger logger;
-    private Position known;
+    private WalPosition known;
     private Set<String> waiting = Set.of();
     private String digest = "";
     private long nextLook = System.nanoTime();
 
     /** Takes over the sessions. The position's place in the log is 0 until the connector has made its slot. */
-    public CatalogGuard(PostgresSettings settings, Sessions sessions, Position known, ILogger logger) {
+    public CatalogGuard(PostgresSettings settings, Sessions sessions, WalPosition known, ILogger logger) {
         this.settings = settings;
         this.sessions = sessions;
-        this.catalog = new Catalog(settings);
+        this.catalog = new PostgresCatalog(settings);
         this.publisher = new Publisher(settings, sessions, catalog);
         this.identities = new ReplicaIdentities(sessions, logger);
         this.logger = logger;
@@ -100,7 +101,7 @@ public final class CatalogGuard implements ConnectorGuard {
 
     @Override
     public SavedState state() {
-        Position reached = known;
+        WalPosition reached = known;
         return () -> PositionFormat.encode(reached);
     }
 
@@ -180,7 +181,7 @@ public final class CatalogGuard implements ConnectorGuard {
         }
         KnownTable now = describe(survey, table);
         if (!now.definition().exclusions().isEmpty()
-                && !now.definition().exclusions().equals(Exclusions.of(settings.filter(), table, Map.of()))) {
+                && !now.definition().exclusions().equals(PostgresExclusions.of(settings.filter(), table, Map.of()))) {
             // The connector would deliver an excluded column under its new name.
             throw ConnectorGuard.cannotDeliver(table.id(), RefreshCause.ROWS_ALTERED);
         }
@@ -200,9 +201,9 @@ public final class CatalogGuard implements ConnectorGuard {
     }
 
     private KnownTable describe(Survey survey, CatalogTable table) {
-        Map<Integer, String> exclusions = Exclusions.of(settings.filter(), table, known.tables());
+        Map<Integer, String> exclusions = PostgresExclusions.of(settings.filter(), table, known.tables());
         TableSchema schema = catalog.layout(sessions.shared(), table, exclusions).schema;
-        for (int n = 0; n < schema.keySize() && settings.sql().refreshOnSchemaChange(); n++) {
+        for (int n = 0; n < schema.keySize() && settings.sql().is(Flag.REFRESH_ON_SCHEMA_CHANGE); n++) {
             // Debezium drops an array's bounds, which tell keys apart.
             if (schema.columns().get(schema.keyColumn(n)).array()) {
                 throw ConnectorGuard.cannotRead("the key of " + table.id() + ", which has an array");
@@ -212,11 +213,11 @@ public final class CatalogGuard implements ConnectorGuard {
     }
 
     private boolean isEmpty(CatalogTable.Part part) {
-        return Catalog.isEmpty(sessions.shared(), part);
+        return PostgresCatalog.isEmpty(sessions.shared(), part);
     }
 
     private void cannotDeliver(TableId table, RefreshCause cause) {
-        if (settings.sql().refreshOnSchemaChange()) {
+        if (settings.sql().is(Flag.REFRESH_ON_SCHEMA_CHANGE)) {
             throw ConnectorGuard.cannotDeliver(table, cause);
         }
     }

@@ -1,24 +1,24 @@
 package io.jetcdc.postgres.internal.stream;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.LogListener;
-import io.jetcdc.postgres.internal.catalog.Catalog;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
-import io.jetcdc.postgres.internal.catalog.Exclusions;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.catalog.PostgresExclusions;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.pgoutput.ChangeDecoder;
-import io.jetcdc.postgres.internal.position.Definition;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.TableDefinition;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.publication.Publication;
 import io.jetcdc.postgres.internal.publication.Publisher;
 import io.jetcdc.postgres.internal.publication.ReplicaIdentities;
 import io.jetcdc.postgres.internal.publication.Survey;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,7 +60,7 @@ public final class CatalogWatch {
 
     private final PostgresSettings settings;
     private final Sessions sessions;
-    private final Catalog catalog;
+    private final PostgresCatalog catalog;
     private final Publisher publisher;
     private final ReplicaIdentities identities;
     private final Map<Integer, Long> withoutIdentitySince = new HashMap<>();
@@ -80,7 +80,7 @@ public final class CatalogWatch {
     public CatalogWatch(
             PostgresSettings settings,
             Sessions sessions,
-            Catalog catalog,
+            PostgresCatalog catalog,
             Publisher publisher,
             ReplicaIdentities identities) {
         this.settings = settings;
@@ -90,7 +90,7 @@ public final class CatalogWatch {
         this.identities = identities;
     }
 
-    private record Sight(Survey survey, Server.Moment moment, long lookedAt) {}
+    private record Sight(Survey survey, PostgresServerInfo.Moment moment, long lookedAt) {}
 
     /** Returns the server's time up to which commits have been read, or 0. */
     public long time() {
@@ -118,7 +118,7 @@ public final class CatalogWatch {
     }
 
     /** Does what is due. Called between transactions. */
-    public void run(ChangeDecoder decoder, LogListener<Position> listener, long now) {
+    public void run(ChangeDecoder decoder, LogListener<WalPosition> listener, long now) {
         if (now - nextLook >= 0) {
             look(now, decoder.position().tables());
         }
@@ -136,8 +136,8 @@ public final class CatalogWatch {
     }
 
     private void look(long start, Map<Integer, KnownTable> known) {
-        Session session = sessions.shared();
-        Server.Moment moment = Server.now(session);
+        PostgresSession session = sessions.shared();
+        PostgresServerInfo.Moment moment = PostgresServerInfo.now(session);
         String current = digestOf(session);
         long interval = Math.min(LONGEST_INTERVAL, Math.max(INTERVAL, (System.nanoTime() - start) * IDLE_TO_BUSY));
         Survey survey = latest;
@@ -154,7 +154,7 @@ public final class CatalogWatch {
             Publication publication = survey.publication();
             boolean aligned = publication == null || publisher.align(publication, survey.tables(), survey.rules());
             digest = aligned && identified ? current : "";
-            moment = Server.now(session);
+            moment = PostgresServerInfo.now(session);
             // A survey that is out of date at its moment lacks partitions that the log shows, as if they were dropped.
             for (int attempt = 0; attempt < SURVEY_ATTEMPTS; attempt++) {
                 String before = current;
@@ -163,12 +163,12 @@ public final class CatalogWatch {
                     break;
                 }
                 survey = Survey.take(settings, session, catalog, known);
-                moment = Server.now(session);
+                moment = PostgresServerInfo.now(session);
             }
             latest = survey;
         }
         if (pending == null) {
-            Server.flushLog(session, moment.lsn());
+            PostgresServerInfo.flushLog(session, moment.lsn());
             pending = new Sight(survey, moment, start);
         }
         nextLook = System.nanoTime() + interval;
@@ -180,14 +180,14 @@ public final class CatalogWatch {
         boolean work = false;
         for (CatalogTable table : survey.tables()) {
             KnownTable before = known.get(table.oid());
-            Map<Integer, Definition.Storage> partitions =
+            Map<Integer, TableDefinition.Storage> partitions =
                     before == null ? Map.of() : before.definition().partitions();
             work |= identities.preferPrimaryKey(table)
                     || identities.handDown(
                             table,
                             part -> part.storage().attachedBy()
                                     != partitions
-                                            .getOrDefault(part.oid(), new Definition.Storage(0, 0))
+                                            .getOrDefault(part.oid(), new TableDefinition.Storage(0, 0))
                                             .attachedBy());
             if (survey.rules().getsUniqueKey(table)
                     && survey.rules().errors(table).isEmpty()) {
@@ -202,15 +202,15 @@ public final class CatalogWatch {
     }
 
     /** Returns a text that changes with the parts of the catalog that concern capture. */
-    public static String digestOf(Session session) {
-        String schemas = Server.major(session) >= Publication.SCHEMA_PUBLICATIONS
+    public static String digestOf(PostgresSession session) {
+        String schemas = PostgresServerInfo.major(session) >= Publication.SCHEMA_PUBLICATIONS
                 ? "UNION ALL SELECT xmin FROM pg_publication_namespace"
                 : "";
         return session.one(DIGEST.formatted(schemas), row -> row.getString(1));
     }
 
-    private void act(Survey survey, ChangeDecoder decoder, LogListener<Position> listener) {
-        Position start = decoder.position();
+    private void act(Survey survey, ChangeDecoder decoder, LogListener<WalPosition> listener) {
+        WalPosition start = decoder.position();
         Publication publication = survey.require(settings, start.publication());
         TableChanges changes = new TableChanges(start, survey);
         Map<TableId, String> unready = new HashMap<>();
@@ -236,15 +236,15 @@ public final class CatalogWatch {
                 entering.stream()
                         .filter(table -> !survey.rules().getsUniqueKey(table))
                         .toList()));
-        Session session = sessions.shared();
+        PostgresSession session = sessions.shared();
         Set<Integer> done = new HashSet<>();
         for (CatalogTable table : followed) {
-            Map<Integer, String> exclusions = Exclusions.of(settings.filter(), table, start.tables());
+            Map<Integer, String> exclusions = PostgresExclusions.of(settings.filter(), table, start.tables());
             changes.follow(
                     table,
                     catalog.layout(session, table, exclusions).schema,
                     exclusions,
-                    part -> Catalog.isEmpty(session, part));
+                    part -> PostgresCatalog.isEmpty(session, part));
             done.add(table.oid());
         }
         entering.removeIf(table -> done.contains(table.oid()));

@@ -1,12 +1,12 @@
 package io.jetcdc.postgres.internal.stream;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.pgtypes.PgType;
+import io.jetcdc.internal.model.pgtypes.PgType;
 import io.jetcdc.internal.spi.ConnectionLostException;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.connection.CopyRows;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.Quote;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.connection.SqlFailure;
 import io.jetcdc.postgres.internal.pgoutput.Lookups;
@@ -52,12 +52,12 @@ final class GeneratedColumns {
         }
     }
 
-    static Lookups.@Nullable Formula formula(Sessions sessions, int table, List<Layout.Field> columns) {
+    static Lookups.@Nullable Formula formula(Sessions sessions, int table, List<RowLayout.Field> columns) {
         String oid = Integer.toUnsignedString(table);
         Map<String, Expression> expressions = expressions(sessions.shared(), oid);
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM (SELECT ");
         Set<String> numbers = new HashSet<>();
-        for (Layout.Field column : columns) {
+        for (RowLayout.Field column : columns) {
             Expression expression = expressions.get(column.name());
             if (expression == null || !expression.safe) {
                 return null;
@@ -71,7 +71,7 @@ final class GeneratedColumns {
                         row -> new Input(row.getString("attname"), row.getString("type"), row.getString("collation")),
                         oid,
                         "{" + String.join(",", numbers) + "}");
-        PgType[] types = columns.stream().map(Layout.Field::type).toArray(PgType[]::new);
+        PgType[] types = columns.stream().map(RowLayout.Field::type).toArray(PgType[]::new);
         return inputs.size() < numbers.size()
                 ? null
                 : new Lookups.Formula(
@@ -84,7 +84,7 @@ final class GeneratedColumns {
                                 types));
     }
 
-    private static Map<String, Expression> expressions(Session session, String oid) {
+    private static Map<String, Expression> expressions(PostgresSession session, String oid) {
         try {
             return session
                     .query(
@@ -93,7 +93,7 @@ final class GeneratedColumns {
                                     row.getString("attname"),
                                     "CAST((" + row.getString("expression") + ") AS " + row.getString("type") + ")",
                                     row.getBoolean("safe") && row.getString("expression") != null,
-                                    Session.texts(row, "inputs")),
+                                    PostgresSession.texts(row, "inputs")),
                             oid)
                     .stream()
                     .collect(Collectors.toMap(Expression::column, expression -> expression));
@@ -106,7 +106,7 @@ final class GeneratedColumns {
         }
     }
 
-    private static @Nullable Object @Nullable [] evaluate(Session session, String query, PgType[] types) {
+    private static @Nullable Object @Nullable [] evaluate(PostgresSession session, String query, PgType[] types) {
         List<byte[]> lines = new ArrayList<>();
         try {
             session.copy(query, lines::add);

@@ -1,25 +1,25 @@
 package io.jetcdc.postgres.internal.stream;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.LogReader;
 import io.jetcdc.internal.spi.PositionLostException;
-import io.jetcdc.postgres.internal.catalog.Catalog;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.connection.SqlFailure;
 import io.jetcdc.postgres.internal.pgoutput.ChangeDecoder;
-import io.jetcdc.postgres.internal.pgoutput.Message;
-import io.jetcdc.postgres.internal.position.Position;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.pgoutput.PgOutputMessage;
+import io.jetcdc.postgres.internal.position.WalPosition;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a slot, answers the server and keeps an eye on the catalog. */
-public final class PostgresLogReader implements LogReader<Position> {
+public final class PostgresLogReader implements LogReader<WalPosition> {
     private static final int WAIT_MILLIS = 50;
 
     private static final long REPORT_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
@@ -46,8 +46,8 @@ public final class PostgresLogReader implements LogReader<Position> {
             PostgresSettings settings,
             Sessions sessions,
             ReplicationStream stream,
-            Position position,
-            Catalog catalog,
+            WalPosition position,
+            PostgresCatalog catalog,
             CatalogWatch watch) {
         this.settings = settings;
         this.sessions = sessions;
@@ -60,12 +60,12 @@ public final class PostgresLogReader implements LogReader<Position> {
     }
 
     @Override
-    public boolean poll(LogListener<Position> listener, boolean wait) {
+    public boolean poll(LogListener<WalPosition> listener, boolean wait) {
         // The rest of a transaction is on its way, so a short wait for it makes larger batches at no cost in latency.
         byte[] bytes = messages.next(wait ? WAIT_MILLIS : decoder.inTransaction() ? 1 : 0);
         long now = System.nanoTime();
         if (bytes != null) {
-            handle(new Message(bytes), listener, now);
+            handle(new PgOutputMessage(bytes), listener, now);
         }
         if (now - lastReport >= REPORT_INTERVAL) {
             report(now, true);
@@ -89,7 +89,7 @@ public final class PostgresLogReader implements LogReader<Position> {
     }
 
     @Override
-    public void confirm(Position position) {
+    public void confirm(WalPosition position) {
         confirmable = position.lsn();
     }
 
@@ -102,8 +102,8 @@ public final class PostgresLogReader implements LogReader<Position> {
     }
 
     @Override
-    public long bytesAfter(Position position) {
-        return Math.max(0, Server.now(sessions.shared()).lsn() - position.lsn());
+    public long bytesAfter(WalPosition position) {
+        return Math.max(0, PostgresServerInfo.now(sessions.shared()).lsn() - position.lsn());
     }
 
     @Override
@@ -118,7 +118,7 @@ public final class PostgresLogReader implements LogReader<Position> {
         stream.close();
     }
 
-    public Position position() {
+    public WalPosition position() {
         return decoder.position();
     }
 
@@ -148,7 +148,7 @@ public final class PostgresLogReader implements LogReader<Position> {
         }
     }
 
-    private void handle(Message message, LogListener<Position> listener, long now) {
+    private void handle(PgOutputMessage message, LogListener<WalPosition> listener, long now) {
         byte kind = message.int8();
         if (kind == 'k') {
             if (!decoder.inTransaction()) {
@@ -167,7 +167,7 @@ public final class PostgresLogReader implements LogReader<Position> {
             }
             decoder.decode(change, message, listener);
         } else {
-            throw Message.damaged("a message is of the unknown kind " + kind);
+            throw PgOutputMessage.damaged("a message is of the unknown kind " + kind);
         }
     }
 

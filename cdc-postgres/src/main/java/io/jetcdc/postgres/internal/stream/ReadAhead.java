@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.stream;
 
 import io.jetcdc.postgres.internal.pgoutput.LaterChanges;
-import io.jetcdc.postgres.internal.pgoutput.Message;
+import io.jetcdc.postgres.internal.pgoutput.PgOutputMessage;
 import io.jetcdc.postgres.internal.pgoutput.RowReader;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -76,7 +76,7 @@ final class ReadAhead {
         }
         messages.add(message);
         bytes += size(message);
-        Message head = new Message(message);
+        PgOutputMessage head = new PgOutputMessage(message);
         if (head.int8() == 'k') {
             reached = Math.max(reached, head.int64());
         } else {
@@ -102,7 +102,7 @@ final class ReadAhead {
     }
 
     private static void show(LaterChanges changes, long number, byte[] bytes) {
-        Message message = new Message(bytes);
+        PgOutputMessage message = new PgOutputMessage(bytes);
         if (message.int8() == 'w') {
             message.skip(DATA_HEADER_BYTES);
             changes.add(number, message.int8(), message);

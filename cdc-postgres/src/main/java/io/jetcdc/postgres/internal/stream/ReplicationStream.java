@@ -1,15 +1,16 @@
 package io.jetcdc.postgres.internal.stream;
 
 import io.jetcdc.postgres.internal.connection.DriverSocket;
+import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
-import io.jetcdc.postgres.internal.connection.Session;
 import io.jetcdc.postgres.internal.connection.SqlFailure;
 import io.jetcdc.postgres.internal.position.Lsn;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLSocket;
@@ -27,23 +28,26 @@ public final class ReplicationStream {
     private static final long FLOOD_GAP = TimeUnit.MICROSECONDS.toNanos(50);
 
     private final PostgresSettings settings;
-    private final Session session;
+    private final PostgresSession session;
     private final CopyDual copy;
-    private final PGStream socket;
+    private final @Nullable PGStream socket;
     private final boolean encrypted;
     private final int timeoutMillis;
     private boolean drained;
     private long countedFrom = System.nanoTime();
     private long messages;
 
-    public ReplicationStream(PostgresSettings settings, Session session, long lsn) {
+    public ReplicationStream(PostgresSettings settings, PostgresSession session, long lsn) {
         this.settings = settings;
         this.session = session;
         this.timeoutMillis = (int) settings.login().timeout().toMillis();
-        this.socket = session.call(DriverSocket::of);
-        this.encrypted = socket.getSocket() instanceof SSLSocket || socket.isGssEncrypted();
-        // Otherwise each look at an empty socket waits for a millisecond.
-        socket.setMinStreamAvailableCheckDelay(Integer.MAX_VALUE);
+        this.socket = session.call(connection -> Optional.ofNullable(DriverSocket.of(connection)))
+                .orElse(null);
+        this.encrypted = socket != null && (socket.getSocket() instanceof SSLSocket || socket.isGssEncrypted());
+        if (socket != null) {
+            // Otherwise each look at an empty socket waits for a millisecond.
+            socket.setMinStreamAvailableCheckDelay(Integer.MAX_VALUE);
+        }
         String start = "START_REPLICATION SLOT " + Quote.name(settings.slot()) + " LOGICAL " + Lsn.format(lsn)
                 + " (proto_version '1', messages 'true', publication_names "
                 + Quote.literal(Quote.name(settings.publication())) + ")";
@@ -53,8 +57,11 @@ public final class ReplicationStream {
 
     /** Returns the next message, or null if none starts within the time. */
     public byte @Nullable [] read(int waitMillis) {
+        if (socket == null) {
+            return readThroughDriver(waitMillis);
+        }
         try {
-            if (!socket.hasMessagePending() && !napInFlood() && !await(waitMillis)) {
+            if (!socket.hasMessagePending() && !napInFlood(socket) && !await(socket, waitMillis)) {
                 return null;
             }
         } catch (IOException e) {
@@ -65,6 +72,20 @@ public final class ReplicationStream {
             throw SqlFailure.lost(settings, new EOFException("the server ended the stream"));
         }
         messages++;
+        return message;
+    }
+
+    /** The plain path, for a version of the driver that hides its socket. It can only poll. */
+    private byte @Nullable [] readThroughDriver(int waitMillis) {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(waitMillis);
+        byte[] message = session.nextMessage(null, copy);
+        while (message == null && copy.isActive() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(SHORTEST_COUNT);
+            message = session.nextMessage(null, copy);
+        }
+        if (!copy.isActive()) {
+            throw SqlFailure.lost(settings, new EOFException("the server ended the stream"));
+        }
         return message;
     }
 
@@ -111,7 +132,7 @@ public final class ReplicationStream {
      * Lets messages pile up if they come thick and fast, and tells whether any did. The server sends each by itself, and
      * waking us for it costs both sides more than decoding it. An encrypted socket cannot show that it is empty.
      */
-    private boolean napInFlood() throws IOException {
+    private boolean napInFlood(PGStream socket) throws IOException {
         long now = System.nanoTime();
         if (encrypted || now - countedFrom < SHORTEST_COUNT) {
             return false;
@@ -126,7 +147,7 @@ public final class ReplicationStream {
     }
 
     /** The driver's own ways to wait either poll every millisecond or, timing out within a message, lose its bytes. */
-    private boolean await(int waitMillis) throws IOException {
+    private boolean await(PGStream socket, int waitMillis) throws IOException {
         // Only a read shows whether encrypted bytes wait. One that had to wait shows that we have caught up.
         if (waitMillis == 0 && (!encrypted || drained)) {
             drained = false;

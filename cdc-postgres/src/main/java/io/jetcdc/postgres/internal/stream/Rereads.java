@@ -1,11 +1,11 @@
 package io.jetcdc.postgres.internal.stream;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.RowKey;
-import io.jetcdc.internal.row.Rows;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.model.row.Rows;
 import io.jetcdc.internal.spi.ConnectionLostException;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.catalog.Types;
 import io.jetcdc.postgres.internal.connection.CopyRows;
 import io.jetcdc.postgres.internal.connection.Quote;
@@ -14,7 +14,7 @@ import io.jetcdc.postgres.internal.connection.SqlFailure;
 import io.jetcdc.postgres.internal.pgoutput.LaterChanges;
 import io.jetcdc.postgres.internal.pgoutput.RowReader;
 import io.jetcdc.postgres.internal.position.XidSnapshot;
-import io.jetcdc.postgres.internal.server.Server;
+import io.jetcdc.postgres.internal.server.PostgresServerInfo;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -125,8 +125,8 @@ final class Rereads {
             } else if (ahead.isFull()) {
                 return false;
             } else if (batch.lsn == 0) {
-                batch.lsn = Server.now(sessions.shared()).lsn();
-                Server.flushLog(sessions.shared(), batch.lsn);
+                batch.lsn = PostgresServerInfo.now(sessions.shared()).lsn();
+                PostgresServerInfo.flushLog(sessions.shared(), batch.lsn);
             } else if (ahead.extend(WAIT_MILLIS)) {
                 keepAlive.run();
             } else {
@@ -138,7 +138,7 @@ final class Rereads {
 
     /** Returns null if the table has changed too much for the query. */
     private @Nullable Batch read(RowReader table, Set<RowKey> keys, XidSnapshot seen) {
-        Layout layout = table.layout;
+        RowLayout layout = table.layout;
         String query = layout.select(IntStream.range(0, layout.types.length).toArray(), table.partitioned)
                 + keys.stream().map(key -> equality(layout, key)).collect(Collectors.joining(" OR ", " WHERE ", ""));
         while (true) {
@@ -180,12 +180,12 @@ final class Rereads {
                 keepAlive.run();
                 sessions.pause();
             }
-            visible = Server.now(sessions.shared()).point();
+            visible = PostgresServerInfo.now(sessions.shared()).point();
         }
         return visible;
     }
 
-    private String equality(Layout layout, RowKey key) {
+    private String equality(RowLayout layout, RowKey key) {
         StringJoiner terms = new StringJoiner(" AND ", "(", ")");
         for (int n = 0; n < key.values().length; n++) {
             int index = layout.schema.keyColumn(n);

@@ -1,10 +1,10 @@
 package io.jetcdc.postgres.internal.stream;
 
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.internal.pgtypes.PgTypes;
-import io.jetcdc.postgres.internal.catalog.Catalog;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.internal.model.pgtypes.PgTypes;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
-import io.jetcdc.postgres.internal.catalog.Layout;
+import io.jetcdc.postgres.internal.catalog.PostgresCatalog;
+import io.jetcdc.postgres.internal.catalog.RowLayout;
 import io.jetcdc.postgres.internal.connection.Sessions;
 import io.jetcdc.postgres.internal.pgoutput.Lookups;
 import io.jetcdc.postgres.internal.pgoutput.RowReader;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the decoder from the catalog and the tables as they are now. */
-record ServerLookups(Sessions sessions, Catalog catalog, Rereads rereads) implements Lookups {
+record ServerLookups(Sessions sessions, PostgresCatalog catalog, Rereads rereads) implements Lookups {
     @Override
     public PgType type(int oid, int modifier, Map.@Nullable Entry<String, String> loggedName) {
         PgType type = catalog.types().find(sessions.shared(), oid, modifier);
@@ -34,7 +34,7 @@ record ServerLookups(Sessions sessions, Catalog catalog, Rereads rereads) implem
     }
 
     @Override
-    public @Nullable Formula formula(int table, List<Layout.Field> columns) {
+    public @Nullable Formula formula(int table, List<RowLayout.Field> columns) {
         return GeneratedColumns.formula(sessions, table, columns);
     }
 

@@ -1,14 +1,14 @@
 package io.jetcdc.postgres.internal.stream;
 
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.LogListener;
 import io.jetcdc.internal.spi.RefreshCause;
 import io.jetcdc.internal.spi.Transaction;
 import io.jetcdc.postgres.internal.catalog.CatalogTable;
 import io.jetcdc.postgres.internal.pgoutput.ChangeDecoder;
 import io.jetcdc.postgres.internal.position.KnownTable;
-import io.jetcdc.postgres.internal.position.Position;
+import io.jetcdc.postgres.internal.position.WalPosition;
 import io.jetcdc.postgres.internal.position.XidSnapshot;
 import io.jetcdc.postgres.internal.publication.Publication;
 import io.jetcdc.postgres.internal.publication.Survey;
@@ -23,13 +23,13 @@ import java.util.stream.Collectors;
 
 /** The differences between the tables that a position knows and those in the catalog, and what each calls for. */
 final class TableChanges {
-    private final Position start;
+    private final WalPosition start;
     private final Survey survey;
     private final Map<Integer, KnownTable> tables;
-    private final List<Consumer<LogListener<Position>>> reports = new ArrayList<>();
+    private final List<Consumer<LogListener<WalPosition>>> reports = new ArrayList<>();
 
     /** Starts by forgetting the known tables that are gone or renamed. */
-    TableChanges(Position start, Survey survey) {
+    TableChanges(WalPosition start, Survey survey) {
         this.start = start;
         this.survey = survey;
         tables = new HashMap<>(start.tables());
@@ -90,7 +90,7 @@ final class TableChanges {
     }
 
     /** Has the decoder follow the tables, and reports the differences as one transaction. */
-    void apply(ChangeDecoder decoder, LogListener<Position> listener, long time) {
+    void apply(ChangeDecoder decoder, LogListener<WalPosition> listener, long time) {
         if (!tables.equals(start.tables())) {
             decoder.follow(tables);
             listener.begin(new Transaction<>(XidSnapshot.UNLOGGED + start, time, null, start));

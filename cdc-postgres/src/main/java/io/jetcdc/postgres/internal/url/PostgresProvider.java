@@ -1,14 +1,15 @@
 package io.jetcdc.postgres.internal.url;
 
 import io.jetcdc.CdcSourceBuilder;
-import io.jetcdc.internal.debezium.ConnectorHooks;
-import io.jetcdc.internal.debezium.DebeziumSettings;
-import io.jetcdc.internal.debezium.SqlTranslation;
-import io.jetcdc.internal.url.SourceProvider;
-import io.jetcdc.internal.url.SourceUrl;
-import io.jetcdc.internal.url.UrlSources;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.spi.connector.ConnectorHooks;
+import io.jetcdc.internal.spi.connector.DebeziumSettings;
+import io.jetcdc.internal.spi.connector.SqlTranslation;
+import io.jetcdc.internal.spi.url.SourceProvider;
+import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.UrlSources;
 import io.jetcdc.postgres.PostgresCdcSources;
-import io.jetcdc.postgres.internal.DebeziumEngine;
+import io.jetcdc.postgres.internal.PostgresConnectorHooks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ public final class PostgresProvider implements SourceProvider, ConnectorHooks.Pr
 
     @Override
     public Set<String> connectors() {
-        return Set.of(DebeziumEngine.POSTGRES);
+        return Set.of(PostgresConnectorHooks.POSTGRES);
     }
 
     @Override
@@ -42,10 +43,10 @@ public final class PostgresProvider implements SourceProvider, ConnectorHooks.Pr
         var builder = PostgresCdcSources.postgres(connector.name())
                 .setCustomProperty("slot.name", slot)
                 .setCustomProperty("publication.name", slot);
-        var engine = (DebeziumEngine) SqlTranslation.hooksOf(builder, connector);
-        return new DebeziumEngine(
+        var engine = (PostgresConnectorHooks) SqlTranslation.hooksOf(builder, connector, CdcSources::captureOf);
+        return new PostgresConnectorHooks(
                 engine.settings(),
-                connector.properties().containsKey(DebeziumEngine.SNAPSHOT_TABLES),
+                connector.properties().containsKey(PostgresConnectorHooks.SNAPSHOT_TABLES),
                 engine.pgoutput(),
                 !connector.properties().containsKey("publication.name"));
     }

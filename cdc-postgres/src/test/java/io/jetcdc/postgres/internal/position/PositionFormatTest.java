@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.pgtypes.PgTypes;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.pgtypes.PgTypes;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -17,31 +17,31 @@ import org.junit.jupiter.api.Test;
 
 public class PositionFormatTest {
     public static final int TABLE = 0xF000_4000;
-    public static final Position POSITION = position(new Definition(
+    public static final WalPosition POSITION = position(new TableDefinition(
             List.of(1),
             16_395,
             "750:16401",
             16_396,
             746,
-            Map.of(16_390, new Definition.Storage(16_391, 748)),
+            Map.of(16_390, new TableDefinition.Storage(16_391, 748)),
             List.of(
                     new KnownColumn(1, "id", 20, -1, 747, false, "", Map.of(), ""),
                     new KnownColumn(2, "code", 16_500, -1, 747, true, "=16399", Map.of("süß", 745), "public.größe.pin"),
                     new KnownColumn(3, "prices", 1231, (10 << 16) + 6, 749, false, "", Map.of(), ""))));
 
-    private static Position position(Definition definition) {
+    private static WalPosition position(TableDefinition definition) {
         TableSchema schema = new TableSchema(
                 new TableId("shop", "public", "größe"),
                 List.of(
                         PgTypes.of(20, -1).column("id"),
                         PgTypes.of(1231, (10 << 16) + 6).column("prices")),
                 0);
-        return new Position(
+        return new WalPosition(
                 0xEB2E_0000_0000_0001L,
                 2,
                 Lsn.parse("1F/16B3748"),
                 16_400,
-                new Position.StartTime(1_750_000_000_000L, true),
+                new WalPosition.StartTime(1_750_000_000_000L, true),
                 Map.of(
                         TABLE,
                         new KnownTable(TABLE, schema, true, Lsn.parse("1F/100"), List.of(0), definition, -5, false)));
@@ -49,13 +49,13 @@ public class PositionFormatTest {
 
     @Test
     void opensVersion1() throws IOException {
-        Position expected = position(new Definition(
+        WalPosition expected = position(new TableDefinition(
                 List.of(1),
                 0,
                 "750:16401",
                 0,
                 0,
-                Map.of(16_390, new Definition.Storage(16_391, 748)),
+                Map.of(16_390, new TableDefinition.Storage(16_391, 748)),
                 List.of(
                         new KnownColumn(1, "id", 20, -1, 747, false, null, Map.of(), ""),
                         new KnownColumn(3, "prices", 1231, (10 << 16) + 6, 0, false, null, Map.of(), ""))));

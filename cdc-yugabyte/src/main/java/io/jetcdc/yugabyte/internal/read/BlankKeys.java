@@ -2,11 +2,11 @@ package io.jetcdc.yugabyte.internal.read;
 
 import com.google.protobuf.ByteString;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
-import io.jetcdc.internal.spi.Board;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.NameFilter;
+import io.jetcdc.internal.spi.SourceStore;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ final class BlankKeys {
         this.context = context;
     }
 
-    void snapshotRow(Layout layout, @Nullable Object[] row) {
+    void snapshotRow(TupleLayout layout, @Nullable Object[] row) {
         if (inSnapshot.size() < MAX_KEYS && hasBlank(layout.schema(), row)) {
             if (!inSnapshot.add(TransactionMemory.keyOf(layout, row))) {
                 throw shared(layout);
@@ -42,7 +42,7 @@ final class BlankKeys {
     }
 
     /** Takes the row's key as the server stores it, which only changes come with. */
-    void change(Layout layout, @Nullable Object[] row, ByteString storedKey) {
+    void change(TupleLayout layout, @Nullable Object[] row, ByteString storedKey) {
         if (storedKeys.size() < MAX_KEYS && !storedKey.isEmpty() && hasBlank(layout.schema(), row)) {
             ByteString earlier = storedKeys.putIfAbsent(TransactionMemory.keyOf(layout, row), storedKey);
             if (earlier != null && !earlier.equals(storedKey)) {
@@ -52,12 +52,12 @@ final class BlankKeys {
     }
 
     /** A small table may have one row for each processor. Each writes before it reads, so one sees the other. */
-    private void requireOnlyHere(Layout layout) {
-        Board board = context.board();
-        String note = board.execution() + "/blank/" + layout.definition().id() + "/";
-        board.put(note + context.processorIndex(), new byte[0]);
+    private void requireOnlyHere(TupleLayout layout) {
+        SourceStore store = context.store();
+        String note = store.execution() + "/blank/" + layout.definition().id() + "/";
+        store.put(note + context.processorIndex(), new byte[0]);
         for (int other = 0; other < context.processorCount(); other++) {
-            if (other != context.processorIndex() && board.get(note + other) != null) {
+            if (other != context.processorIndex() && store.get(note + other) != null) {
                 throw shared(layout);
             }
         }
@@ -72,10 +72,13 @@ final class BlankKeys {
         return false;
     }
 
-    private static CdcException shared(Layout layout) {
+    private static CdcException shared(TupleLayout layout) {
         TableId table = layout.definition().name();
-        return new CdcException("YugabyteDB sent two rows of " + table + " with one key. It sends a text key as an"
-                + " empty string unless its collation is C. Remedy: give the key's columns COLLATE \"C\", or leave the"
-                + " table out with setTableExcludeList(" + NameFilter.javaLiteral(table.toString()) + ").");
+        return new CdcException(
+                CdcException.Kind.DATA,
+                "YugabyteDB sent two rows of " + table + " with one key. It sends a text key as an"
+                        + " empty string unless its collation is C.",
+                "give the key's columns COLLATE \"C\", or leave the" + " table out with setTableExcludeList("
+                        + NameFilter.javaLiteral(table.toString()) + ").");
     }
 }

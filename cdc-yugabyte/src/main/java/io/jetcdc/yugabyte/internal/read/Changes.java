@@ -3,17 +3,17 @@ package io.jetcdc.yugabyte.internal.read;
 import com.google.protobuf.ByteString;
 import io.jetcdc.CdcException;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
-import io.jetcdc.internal.row.Rows;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Rows;
 import io.jetcdc.yugabyte.internal.pb.GetChangesRequest;
 import io.jetcdc.yugabyte.internal.pb.GetChangesResponse;
 import io.jetcdc.yugabyte.internal.pb.RowMessage;
 import io.jetcdc.yugabyte.internal.pb.SdkCheckpoint;
 import io.jetcdc.yugabyte.internal.pb.SdkRecord;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
-import io.jetcdc.yugabyte.internal.state.Position;
 import io.jetcdc.yugabyte.internal.state.TableState;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a tablet's log. The server's own cursor is echoed from call to call but never saved: a restart reads the last
- * transaction from its start, and drops the writes that its {@link Position} marks as delivered.
+ * transaction from its start, and drops the writes that its {@link TabletPosition} marks as delivered.
  */
 final class Changes {
     private final TabletState tablet;
     private final TabletCalls calls;
-    private final Tables tables;
-    private final Output output;
+    private final KnownTables tables;
+    private final TabletOutput output;
     private final RecordType recordType;
     private final TransactionMemory memory;
-    private final Position start;
+    private final TabletPosition start;
 
     // The server's cursor.
     private SdkCheckpoint checkpoint;
@@ -51,10 +51,10 @@ final class Changes {
 
     Changes(
             TabletState tablet,
-            Position start,
+            TabletPosition start,
             TabletCalls calls,
-            Tables tables,
-            Output output,
+            KnownTables tables,
+            TabletOutput output,
             RecordType recordType) {
         this.tablet = tablet;
         this.start = start;
@@ -63,7 +63,7 @@ final class Changes {
         this.output = output;
         this.recordType = recordType;
         memory = new TransactionMemory(recordType, TransactionMemory.MAX_BYTES, TransactionMemory.MAX_KEYS);
-        checkpoint = TabletCalls.checkpoint(Position.of(start.term(), start.index(), 0), ByteString.EMPTY, 0);
+        checkpoint = TabletCalls.checkpoint(TabletPosition.of(start.term(), start.index(), 0), ByteString.EMPTY, 0);
         safeTime = start.time();
         delivered = new HashMap<>(start.delivered());
         commitTime = delivered.isEmpty() ? 0 : start.time() + 1;
@@ -71,10 +71,10 @@ final class Changes {
         sequence = tablet.sequence();
     }
 
-    Position position() {
+    TabletPosition position() {
         return commitTime > safeTime
-                ? new Position(checkpoint.getTerm(), checkpoint.getIndex(), commitTime - 1, delivered)
-                : Position.of(checkpoint.getTerm(), checkpoint.getIndex(), safeTime);
+                ? new TabletPosition(checkpoint.getTerm(), checkpoint.getIndex(), commitTime - 1, delivered)
+                : TabletPosition.of(checkpoint.getTerm(), checkpoint.getIndex(), safeTime);
     }
 
     long sequence() {
@@ -82,7 +82,7 @@ final class Changes {
     }
 
     /** Reads one answer, or all those of one large transaction, so that a processor remembers only one at a time. */
-    boolean poll(Position acknowledged) {
+    boolean poll(TabletPosition acknowledged) {
         boolean more;
         do {
             more = read(request(acknowledged));
@@ -93,7 +93,7 @@ final class Changes {
         return more;
     }
 
-    private GetChangesRequest.Builder request(Position acknowledged) {
+    private GetChangesRequest.Builder request(TabletPosition acknowledged) {
         return calls.request(calls.tableId(), checkpoint)
                 .setSafeHybridTime(safeTime)
                 .setWalSegmentIndex(segmentIndex)
@@ -130,10 +130,12 @@ final class Changes {
             if (!message.getTransactionId().isEmpty()
                     && message.getTransactionId().equals(latest.getTransactionId())
                     && message.getCommitTime() != latest.getCommitTime()) {
-                throw new CdcException("Tablet " + tablet.id() + " sent the rest of transaction "
-                        + message.getTransactionId() + " with another commit time, so it is about to skip a"
-                        + " transaction (YugabyteDB's issue 30831). Remedy: set cdc_read_wal_segment_by_segment=false"
-                        + " on the tablet servers, and resume the job.");
+                throw new CdcException(
+                        CdcException.Kind.DATA,
+                        "Tablet " + tablet.id() + " sent the rest of transaction "
+                                + message.getTransactionId() + " with another commit time, so it is about to skip a"
+                                + " transaction (YugabyteDB's issue 30831).",
+                        "set cdc_read_wal_segment_by_segment=false" + " on the tablet servers, and resume the job.");
             }
         }
     }
@@ -148,14 +150,16 @@ final class Changes {
             case DDL -> {
                 needsSchema = false;
                 long time = Math.max(message.getCommitTime(), Math.max(commitTime, safeTime));
-                tables.define(message, Position.millis(time), sequence);
+                tables.define(message, TabletPosition.millis(time), sequence);
             }
             case BEGIN, COMMIT, SAFEPOINT -> {}
             default ->
-                throw new CdcException("Tablet " + tablet.id() + " of "
-                        + tablet.tables().get(0).definition().name()
-                        + " logged an operation that cannot be captured (" + message.getOp() + "). Remedy: "
-                        + Refusal.START_ANEW);
+                throw new CdcException(
+                        CdcException.Kind.DATA,
+                        "Tablet " + tablet.id() + " of "
+                                + tablet.tables().get(0).definition().name()
+                                + " logged an operation that cannot be captured (" + message.getOp() + ").",
+                        Refusal.START_ANEW);
         }
     }
 
@@ -190,8 +194,11 @@ final class Changes {
 
     private void beginTransaction(String id, long time) {
         if (time < commitTime || time <= safeTime) {
-            throw new CdcException("Tablet " + tablet.id() + " sent its changes out of commit order, so a restart could"
-                    + " lose some. Remedy: leave the tablet servers' flag cdc_enable_consistent_records at true.");
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "Tablet " + tablet.id() + " sent its changes out of commit order, so a restart could"
+                            + " lose some.",
+                    "leave the tablet servers' flag cdc_enable_consistent_records at true.");
         }
         if (time != commitTime) {
             delivered.clear();
@@ -203,7 +210,7 @@ final class Changes {
         memory.clear();
     }
 
-    private RowChange decode(Operation operation, RowMessage message, Layout layout, boolean distributed) {
+    private RowChange decode(Operation operation, RowMessage message, TupleLayout layout, boolean distributed) {
         @Nullable
         Object[] row = switch (operation) {
             case INSERT -> layout.wholeRow(message.getNewTupleList());
@@ -232,7 +239,7 @@ final class Changes {
                 layout.schema(),
                 before,
                 operation == Operation.DELETE ? null : row,
-                Position.millis(commitTime),
+                TabletPosition.millis(commitTime),
                 next,
                 transactionIndex,
                 provenance,
@@ -240,7 +247,7 @@ final class Changes {
                 false);
     }
 
-    private void warnIfPartial(Layout layout, @Nullable Object[] row) {
+    private void warnIfPartial(TupleLayout layout, @Nullable Object[] row) {
         if (!Rows.isWhole(row)) {
             output.warnOnce(
                     "A transaction changed a row of " + layout.definition().name() + " twice, and the server's"

@@ -4,17 +4,17 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.jetcdc.CdcException;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.yugabyte.internal.pb.GetChangesRequest;
 import io.jetcdc.yugabyte.internal.pb.GetChangesResponse;
 import io.jetcdc.yugabyte.internal.pb.LegacyRecord;
 import io.jetcdc.yugabyte.internal.pb.LogCheckpoint;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.rpc.Refusal;
-import io.jetcdc.yugabyte.internal.state.Definition;
-import io.jetcdc.yugabyte.internal.state.Position;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import io.jetcdc.yugabyte.internal.state.TableState;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -35,20 +35,20 @@ public final class LegacyReader implements TabletReader {
     private static final long WATERMARK_LAG_MILLIS = 10_000;
 
     private final TabletCalls calls;
-    private final Output output;
-    private final UnaryOperator<Definition> redefine;
+    private final TabletOutput output;
+    private final UnaryOperator<TableColumns> redefine;
     // An aborted transaction gets no notice, so it stays until its room is needed; then only its id does.
     private final Map<String, List<ByteString>> held = new LinkedHashMap<>();
     private TabletState state;
-    private Layout layout;
+    private TupleLayout layout;
     private long heldBytes;
     private long sequence;
     private long watermark = Long.MIN_VALUE;
     private boolean streaming;
 
     /** Takes a function that fetches a table's newest definition. */
-    public LegacyReader(TabletState state, Cluster cluster, Output output, UnaryOperator<Definition> redefine) {
-        Definition definition = state.tables().get(0).definition();
+    public LegacyReader(TabletState state, Cluster cluster, TabletOutput output, UnaryOperator<TableColumns> redefine) {
+        TableColumns definition = state.tables().get(0).definition();
         this.state = state;
         this.output = output;
         this.redefine = redefine;
@@ -64,13 +64,13 @@ public final class LegacyReader implements TabletReader {
     public boolean turn(@Nullable TabletState committed) {
         GetChangesRequest.Builder request =
                 GetChangesRequest.newBuilder().setStreamId(state.streamId()).setTabletId(state.id());
-        Position from = committed == null ? null : committed.position();
+        TabletPosition from = committed == null ? null : committed.position();
         if (from != null) {
             request.setFromCheckpoint(TabletCalls.logCheckpoint(from.term(), from.index()));
         }
         GetChangesResponse answer = calls.changes(request);
         streaming = true;
-        Position reached = state.position() == null ? TabletCalls.NOWHERE : state.position();
+        TabletPosition reached = state.position() == null ? TabletCalls.NOWHERE : state.position();
         List<LegacyRecord> fresh = answer.getLegacyRecordsList().stream()
                 .filter(record -> record.getTime() > reached.time())
                 .toList();
@@ -82,7 +82,7 @@ public final class LegacyReader implements TabletReader {
             List<TabletState.Held> open = held.entrySet().stream()
                     .map(entry -> new TabletState.Held(entry.getKey(), List.copyOf(entry.getValue())))
                     .toList();
-            state = state.at(Position.of(end.getTerm(), end.getIndex(), time), sequence, open);
+            state = state.at(TabletPosition.of(end.getTerm(), end.getIndex(), time), sequence, open);
         }
         if (answer.getLegacyRecordsCount() == 0) {
             watermark = Math.max(watermark, System.currentTimeMillis() - WATERMARK_LAG_MILLIS);
@@ -107,8 +107,11 @@ public final class LegacyReader implements TabletReader {
 
     @Override
     public void add(TableState table) {
-        throw new CdcException("The table " + table.definition().name() + " is colocated, and a legacy stream does not"
-                + " say which table a record is of. Remedy: leave colocated tables out with setTableExcludeList.");
+        throw new CdcException(
+                CdcException.Kind.DATA,
+                "The table " + table.definition().name() + " is colocated, and a legacy stream does not"
+                        + " say which table a record is of.",
+                "leave colocated tables out with setTableExcludeList.");
     }
 
     @Override
@@ -120,10 +123,10 @@ public final class LegacyReader implements TabletReader {
         if (records.stream()
                 .flatMap(record -> record.getChangesList().stream())
                 .anyMatch(change -> !layout.has(change.getColumn()))) {
-            Definition definition = redefine.apply(layout.definition());
+            TableColumns definition = redefine.apply(layout.definition());
             layout = output.layout(definition);
             state = state.withTables(List.of(state.tables().get(0).with(definition)));
-            output.announce(definition, Position.millis(records.get(0).getTime()), sequence, state);
+            output.announce(definition, TabletPosition.millis(records.get(0).getTime()), sequence, state);
         }
     }
 
@@ -139,8 +142,10 @@ public final class LegacyReader implements TabletReader {
             case APPLY ->
                 apply(transactionOf(record), record.getTransactionState().getCommitHybridTime());
             case SPLIT_OP ->
-                throw new CdcException("Tablet " + state.id() + " was split, which a legacy stream cannot follow."
-                        + " Remedy: switch off enable_automatic_tablet_splitting, and " + Refusal.START_ANEW);
+                throw new CdcException(
+                        CdcException.Kind.DATA,
+                        "Tablet " + state.id() + " was split, which a legacy stream cannot follow.",
+                        "switch off enable_automatic_tablet_splitting, and " + Refusal.START_ANEW);
             case OTHER -> {}
         }
     }
@@ -170,9 +175,11 @@ public final class LegacyReader implements TabletReader {
             return;
         }
         if (records.isEmpty()) {
-            throw new CdcException("Transaction " + transaction + " committed, but its writes did not fit into the "
-                    + (MAX_HELD_BYTES >> 20) + " MiB that are held for each tablet of a legacy stream. Remedy: write in"
-                    + " smaller transactions or upgrade YugabyteDB, and " + Refusal.START_ANEW);
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "Transaction " + transaction + " committed, but its writes did not fit into the "
+                            + (MAX_HELD_BYTES >> 20) + " MiB that are held for each tablet of a legacy stream.",
+                    "write in" + " smaller transactions or upgrade YugabyteDB, and " + Refusal.START_ANEW);
         }
         heldBytes -= bytes(records);
         emit(records.stream().map(LegacyReader::parse).toList(), transaction, commitTime);
@@ -180,7 +187,7 @@ public final class LegacyReader implements TabletReader {
 
     private void emit(List<LegacyRecord> records, String transaction, long commitTime) {
         Provenance provenance = output.provenance(state, transaction);
-        long timestamp = Position.millis(commitTime);
+        long timestamp = TabletPosition.millis(commitTime);
         long index = 0;
         for (LegacyRecord record : records) {
             @Nullable Object[] row = layout.legacyRow(record);

@@ -3,17 +3,17 @@ package io.jetcdc.yugabyte.internal.read;
 import com.google.protobuf.ByteString;
 import io.jetcdc.CdcException;
 import io.jetcdc.Operation;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.yugabyte.internal.pb.GetChangesResponse;
 import io.jetcdc.yugabyte.internal.pb.GetCheckpointResponse;
 import io.jetcdc.yugabyte.internal.pb.RowMessage;
 import io.jetcdc.yugabyte.internal.pb.SdkCheckpoint;
 import io.jetcdc.yugabyte.internal.pb.SdkRecord;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
-import io.jetcdc.yugabyte.internal.state.Position;
 import io.jetcdc.yugabyte.internal.state.TableState;
 import io.jetcdc.yugabyte.internal.state.TableState.Phase;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** Fixes where the tables of a tablet start, and reads their snapshots. */
 public final class Snapshots {
     private final TabletCalls calls;
-    private final Tables tables;
-    private final Output output;
+    private final KnownTables tables;
+    private final TabletOutput output;
     private final Provenance provenance;
 
-    Snapshots(TabletCalls calls, Tables tables, Output output, Provenance provenance) {
+    Snapshots(TabletCalls calls, KnownTables tables, TabletOutput output, Provenance provenance) {
         this.calls = calls;
         this.tables = tables;
         this.output = output;
@@ -36,7 +36,7 @@ public final class Snapshots {
     /** Tells whether a tablet has a row of a table in the snapshot of a stream that has just been created. */
     public static boolean hasRows(Cluster cluster, String streamId, String tabletId, String tableId) {
         TabletCalls calls = new TabletCalls(cluster, streamId, tabletId, tableId);
-        Position at = TabletCalls.position(calls.stored(tableId));
+        TabletPosition at = TabletCalls.position(calls.stored(tableId));
         return calls
                 .changes(calls.request(tableId, TabletCalls.checkpoint(at, ByteString.EMPTY, TabletCalls.IN_SNAPSHOT)))
                 .getSdkRecordsList()
@@ -45,10 +45,10 @@ public final class Snapshots {
     }
 
     /** Begins every table of a tablet that has not been read before, and returns where its log starts. */
-    Position begin() {
-        Position start = null;
+    TabletPosition begin() {
+        TabletPosition start = null;
         boolean changesOnly = !tables.in(Phase.WANTS_CHANGES).isEmpty();
-        Position log = TabletCalls.position(calls.stored(null));
+        TabletPosition log = TabletCalls.position(calls.stored(null));
         if (log.index() < 0) {
             calls.activate(!changesOnly);
             log = changesOnly ? calls.endSnapshot(calls.tableId(), log) : log;
@@ -56,7 +56,7 @@ public final class Snapshots {
         List<TableState> begun = new ArrayList<>();
         for (TableState table : tables.all()) {
             GetCheckpointResponse stored = calls.stored(table.id());
-            Position at = TabletCalls.position(stored);
+            TabletPosition at = TabletCalls.position(stored);
             boolean due = stored.hasSnapshotKey() && at.index() > 0 && at.time() > 0;
             if (table.phase() == Phase.WANTS_CHANGES) {
                 begun.add(table.with(due ? Phase.SNAPSHOT_READ : Phase.STREAMING, log));
@@ -64,7 +64,7 @@ public final class Snapshots {
                 // From the first row, whatever key the server has stored: this job has none of them.
                 begun.add(due ? table.with(Phase.SNAPSHOT, at) : snapshotNow(table));
             }
-            Position from = begun.get(begun.size() - 1).snapshot();
+            TabletPosition from = begun.get(begun.size() - 1).snapshot();
             start = start == null ? from : start.earliest(from);
         }
         begun.forEach(tables::put);
@@ -80,20 +80,20 @@ public final class Snapshots {
     }
 
     void readPage(TableState table) {
-        Position at = table.snapshot();
+        TabletPosition at = table.snapshot();
         GetChangesResponse page = calls.changes(calls.request(
                         table.id(), TabletCalls.checkpoint(at, table.nextKey(), TabletCalls.IN_SNAPSHOT))
                 .setNeedSchemaInfo(true)
                 // Keeps the stream alive, and acknowledges no row.
                 .setExplicitSdkCheckpoint(TabletCalls.checkpoint(at, ByteString.EMPTY, TabletCalls.IN_SNAPSHOT)));
-        long timestamp = Position.millis(at.time());
+        long timestamp = TabletPosition.millis(at.time());
         int rows = 0;
         for (SdkRecord record : page.getSdkRecordsList()) {
             RowMessage message = record.getRowMessage();
             switch (message.getOp()) {
                 case DDL -> tables.define(message, timestamp, 0);
                 case READ -> {
-                    Layout layout = tables.layout(table);
+                    TupleLayout layout = tables.layout(table);
                     @Nullable Object[] row = layout.wholeRow(message.getNewTupleList());
                     output.blankKeys.snapshotRow(layout, row);
                     output.emit(RowChange.of(Operation.SYNC, layout.schema(), null, row, timestamp, 0, provenance));
@@ -101,8 +101,10 @@ public final class Snapshots {
                 }
                 default ->
                     throw new CdcException(
+                            CdcException.Kind.DATA,
                             "The snapshot of " + table.definition().name() + " holds a record of kind "
-                                    + message.getOp() + ". Remedy: use a YugabyteDB release that Jet CDC supports.");
+                                    + message.getOp() + ".",
+                            "use a YugabyteDB release that Jet CDC supports.");
             }
         }
         output.countSnapshotRows(rows);

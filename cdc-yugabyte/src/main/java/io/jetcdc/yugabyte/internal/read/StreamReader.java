@@ -2,9 +2,9 @@ package io.jetcdc.yugabyte.internal.read;
 
 import com.google.protobuf.ByteString;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
-import io.jetcdc.yugabyte.internal.state.Position;
 import io.jetcdc.yugabyte.internal.state.TableState;
 import io.jetcdc.yugabyte.internal.state.TableState.Phase;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,26 +12,26 @@ import org.jspecify.annotations.Nullable;
 /** Leads a tablet through its phases. A step that the server cannot take back waits for a committed checkpoint. */
 public final class StreamReader implements TabletReader {
     private final TabletState initial;
-    private final Output output;
+    private final TabletOutput output;
     private final RecordType recordType;
     private final boolean snapshotOnly;
     private final TabletCalls calls;
-    private final Tables tables;
+    private final KnownTables tables;
     private final Snapshots snapshots;
     private @Nullable Changes changes;
     private boolean streaming;
 
     public StreamReader(
-            TabletState state, Cluster cluster, Output output, RecordType recordType, boolean snapshotOnly) {
+            TabletState state, Cluster cluster, TabletOutput output, RecordType recordType, boolean snapshotOnly) {
         this.initial = state;
         this.output = output;
         this.recordType = recordType;
         this.snapshotOnly = snapshotOnly;
         calls = new TabletCalls(
                 cluster, state.streamId(), state.id(), state.tables().get(0).id());
-        tables = new Tables(state, output);
+        tables = new KnownTables(state, output);
         snapshots = new Snapshots(calls, tables, output, output.provenance(state, null));
-        Position position = state.position();
+        TabletPosition position = state.position();
         changes = position == null ? null : new Changes(state, position, calls, tables, output, recordType);
     }
 
@@ -50,7 +50,7 @@ public final class StreamReader implements TabletReader {
                 return true;
             }
         }
-        Position acknowledged = committed == null ? null : committed.position();
+        TabletPosition acknowledged = committed == null ? null : committed.position();
         if (snapshotOnly
                 || acknowledged == null
                 || !tables.in(Phase.SNAPSHOT_READ).isEmpty()) {
@@ -73,7 +73,7 @@ public final class StreamReader implements TabletReader {
     public long watermark() {
         return changes == null
                 ? Long.MIN_VALUE
-                : Position.millis(changes.position().time());
+                : TabletPosition.millis(changes.position().time());
     }
 
     @Override

@@ -11,7 +11,7 @@ import io.jetcdc.yugabyte.internal.pb.LogCheckpoint;
 import io.jetcdc.yugabyte.internal.pb.SdkCheckpoint;
 import io.jetcdc.yugabyte.internal.pb.SetCDCCheckpointRequest;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
-import io.jetcdc.yugabyte.internal.state.Position;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import org.jspecify.annotations.Nullable;
 
 /** The calls about one tablet of one stream. {@code tableId} is any table on the tablet. */
@@ -19,11 +19,11 @@ record TabletCalls(Cluster cluster, String streamId, String tabletId, String tab
     /** The write id that marks a checkpoint as one within a snapshot. */
     static final int IN_SNAPSHOT = -1;
 
-    static final Position NOWHERE = Position.of(-1, -1, 0);
+    static final TabletPosition NOWHERE = TabletPosition.of(-1, -1, 0);
 
     private static final ByteString SNAPSHOT_DONE = ByteString.copyFromUtf8("snapshot_done_key");
 
-    static SdkCheckpoint checkpoint(Position at, ByteString key, int writeId) {
+    static SdkCheckpoint checkpoint(TabletPosition at, ByteString key, int writeId) {
         return SdkCheckpoint.newBuilder()
                 .setTerm(at.term())
                 .setIndex(at.index())
@@ -39,13 +39,13 @@ record TabletCalls(Cluster cluster, String streamId, String tabletId, String tab
                 .build();
     }
 
-    static Position position(SdkCheckpoint checkpoint) {
-        return Position.of(checkpoint.getTerm(), checkpoint.getIndex(), checkpoint.getSnapshotTime());
+    static TabletPosition position(SdkCheckpoint checkpoint) {
+        return TabletPosition.of(checkpoint.getTerm(), checkpoint.getIndex(), checkpoint.getSnapshotTime());
     }
 
-    static Position position(GetCheckpointResponse stored) {
+    static TabletPosition position(GetCheckpointResponse stored) {
         LogCheckpoint.OpId op = stored.getCheckpoint().getOpId();
-        return Position.of(op.getTerm(), op.getIndex(), stored.getSnapshotTime());
+        return TabletPosition.of(op.getTerm(), op.getIndex(), stored.getSnapshotTime());
     }
 
     /** Returns the server's checkpoint of a table's snapshot or, for null, of the tablet's log. */
@@ -71,8 +71,8 @@ record TabletCalls(Cluster cluster, String streamId, String tabletId, String tab
     }
 
     /** Lets the server discard a table's snapshot, and returns the checkpoint that it has stored for the log. */
-    Position endSnapshot(String table, Position snapshot) {
-        Position untimed = Position.of(snapshot.term(), snapshot.index(), 0);
+    TabletPosition endSnapshot(String table, TabletPosition snapshot) {
+        TabletPosition untimed = TabletPosition.of(snapshot.term(), snapshot.index(), 0);
         return position(
                 changes(request(table, checkpoint(untimed, SNAPSHOT_DONE, 0))).getSdkCheckpoint());
     }

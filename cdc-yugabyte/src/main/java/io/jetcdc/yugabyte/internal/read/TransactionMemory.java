@@ -1,8 +1,8 @@
 package io.jetcdc.yugabyte.internal.read;
 
-import com.hazelcast.internal.util.collection.Long2LongHashMap;
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.Rows;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.spi.LongMap;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -22,11 +22,11 @@ final class TransactionMemory {
     private final int maxKeys;
     private final Map<String, Written> rows = new LinkedHashMap<>();
     // Fingerprints of the keys whose rows no longer fit.
-    private @Nullable Long2LongHashMap forgotten;
+    private @Nullable LongMap forgotten;
     private long bytes;
 
     @SuppressWarnings("ArrayRecordComponent") // Rows are never changed.
-    private record Written(Layout layout, @Nullable Object[] row, long bytes) {}
+    private record Written(TupleLayout layout, @Nullable Object[] row, long bytes) {}
 
     TransactionMemory(RecordType recordType, long maxBytes, int maxKeys) {
         this.recordType = recordType;
@@ -41,7 +41,7 @@ final class TransactionMemory {
     }
 
     /** Returns a text that only the rows of one table and key share. */
-    static String keyOf(Layout layout, @Nullable Object[] row) {
+    static String keyOf(TupleLayout layout, @Nullable Object[] row) {
         StringBuilder key = new StringBuilder(layout.definition().id());
         for (Object value : layout.schema().keyOf(row)) {
             key.append('\0').append(value instanceof byte[] binary ? Arrays.toString(binary) : value);
@@ -51,13 +51,14 @@ final class TransactionMemory {
 
     /** Returns what the transaction has made of a row so far, as far as that is known; null if it has not touched it. */
     @Nullable
-    Object @Nullable [] earlier(String key, Layout layout, @Nullable Object[] row) {
+    Object @Nullable [] earlier(String key, TupleLayout layout, @Nullable Object[] row) {
         Written written = rows.get(key);
         if (written != null && written.layout.schema().equals(layout.schema())) {
             return written.row;
         }
         boolean touched = written != null
-                || (forgotten != null && (forgotten.size() >= maxKeys || forgotten.containsKey(fingerprint(key))));
+                || (forgotten != null
+                        && (forgotten.size() >= maxKeys || forgotten.get(fingerprint(key)) != LongMap.NONE));
         return touched ? layout.keyOnly(row) : null;
     }
 
@@ -78,7 +79,7 @@ final class TransactionMemory {
         }
     }
 
-    void remember(String key, Layout layout, @Nullable Object[] row) {
+    void remember(String key, TupleLayout layout, @Nullable Object[] row) {
         Written written = new Written(layout, row, Rows.heapBytes(row) + key.length());
         Written replaced = rows.put(key, written);
         bytes += written.bytes - (replaced == null ? 0 : replaced.bytes);
@@ -88,7 +89,7 @@ final class TransactionMemory {
             eldest.remove();
             bytes -= entry.getValue().bytes;
             if (forgotten == null) {
-                forgotten = new Long2LongHashMap(0);
+                forgotten = new LongMap();
             }
             if (forgotten.size() < maxKeys) {
                 forgotten.put(fingerprint(entry.getKey()), 1);

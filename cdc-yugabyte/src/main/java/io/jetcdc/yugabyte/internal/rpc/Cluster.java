@@ -60,7 +60,7 @@ public final class Cluster implements AutoCloseable {
         R response = connections.call(leader, MASTER_SERVICE, request, parser);
         ServiceError error = errorOf(response);
         Refusal refusal = error == null ? null : Refusal.ofMaster(Frames.methodOf(request), error);
-        if (refusal != null && refusal.kind() == Refusal.Kind.PASSING) {
+        if (refusal != null && refusal.reason() == Refusal.Reason.PASSING) {
             throw lost(refusal);
         }
         master = leader;
@@ -139,13 +139,15 @@ public final class Cluster implements AutoCloseable {
     }
 
     private CdcException sorted(Refusal refusal, String tabletId) {
-        if (refusal.kind() == Refusal.Kind.DOUBTFUL && doubts.merge(tabletId, 1, Integer::sum) > MAX_DOUBTS) {
+        if (refusal.reason() == Refusal.Reason.DOUBTFUL && doubts.merge(tabletId, 1, Integer::sum) > MAX_DOUBTS) {
             return new CdcException(
+                    CdcException.Kind.POSITION,
                     refusal.getMessage() + " It did so " + MAX_DOUBTS + " times running, so the stream or its log is"
-                            + " probably no longer retained. Remedy: if the cluster is healthy, " + Refusal.START_ANEW,
+                            + " probably no longer retained.",
+                    "if the cluster is healthy, " + Refusal.START_ANEW,
                     refusal);
         }
-        boolean retry = refusal.kind() == Refusal.Kind.DOUBTFUL || refusal.kind() == Refusal.Kind.PASSING;
+        boolean retry = refusal.reason() == Refusal.Reason.DOUBTFUL || refusal.reason() == Refusal.Reason.PASSING;
         return retry ? lost(refusal) : refusal;
     }
 

@@ -70,9 +70,11 @@ final class Connection {
             if (error.getCode() == SERVER_TOO_BUSY || error.getCode() == SERVER_SHUTTING_DOWN) {
                 throw new IOException(error.getMessage());
             }
-            throw new CdcException(endpoint + " refused the call " + Frames.methodOf(request) + ": "
-                    + error.getMessage() + ". Remedy: check that the master addresses are those of yb-master (port"
-                    + " 7100) and that YugabyteDB is 2024.2 or later; for a server of 2022 use setLegacyStreams.");
+            throw new CdcException(
+                    CdcException.Kind.CONNECTION,
+                    endpoint + " refused the call " + Frames.methodOf(request) + ": " + error.getMessage() + ".",
+                    "check that the master addresses are those of yb-master (port"
+                            + " 7100) and that YugabyteDB is 2024.2 or later; for a server of 2022 use setLegacyStreams.");
         }
         if (answer.header().getCallId() != callId) {
             throw Frames.damaged("it answers call " + answer.header().getCallId() + ", not " + callId, null);
@@ -101,7 +103,9 @@ final class Connection {
         } catch (SSLHandshakeException e) {
             if (e.getCause() instanceof CertificateException) {
                 throw new CdcException(
-                        "The certificate of " + endpoint + " is not trusted: " + e.getMessage() + ". Remedy: give"
+                        CdcException.Kind.CONNECTION,
+                        "The certificate of " + endpoint + " is not trusted: " + e.getMessage() + ".",
+                        "give"
                                 + " setSslRootCertificateFile the cluster's node-to-node CA, and use host names that"
                                 + " the certificates hold.",
                         e);

@@ -1,6 +1,6 @@
 package io.jetcdc.yugabyte.internal.rpc;
 
-import io.jetcdc.internal.url.SourceUrl;
+import io.jetcdc.internal.spi.url.SourceUrl;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

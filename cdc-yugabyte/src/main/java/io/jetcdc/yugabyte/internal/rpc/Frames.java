@@ -86,7 +86,9 @@ final class Frames {
 
     static CdcException damaged(@Nullable String why, @Nullable Throwable cause) {
         return new CdcException(
-                "A frame from YugabyteDB is damaged or too large: " + why + ". Remedy: check that the address is an RPC"
+                CdcException.Kind.CONNECTION,
+                "A frame from YugabyteDB is damaged or too large: " + why + ".",
+                "check that the address is an RPC"
                         + " port (7100 on a master, 9100 on a tablet server), and that TLS is set as the server expects.",
                 cause);
     }

@@ -13,5 +13,5 @@ import org.jspecify.annotations.Nullable;
 public record Network(
         List<Endpoint> masters,
         List<Endpoint> tabletServers,
-        @Nullable Tls tls,
+        @Nullable RpcTls tls,
         Duration timeout) implements Serializable {}

@@ -30,7 +30,7 @@ public final class Refusal extends CdcException {
     private static final Set<Integer> UNCLEAR = Set.of(NOT_FOUND, 5, 8, 9, 11);
 
     /** The kinds of error. */
-    public enum Kind {
+    public enum Reason {
         /** Passes once the leader is found again. */
         PASSING,
         /** May pass, or may mean that the stream or the log is gone. */
@@ -44,21 +44,26 @@ public final class Refusal extends CdcException {
         FATAL
     }
 
-    private final Kind kind;
+    private final Reason reason;
 
-    private Refusal(Kind kind, String message) {
-        super(message);
-        this.kind = kind;
+    private Refusal(Reason reason, String message) {
+        this(reason, message, "");
     }
 
-    public Kind kind() {
-        return kind;
+    private Refusal(Reason reason, String problem, String remedy) {
+        super(remedy.isEmpty() ? Kind.OTHER : Kind.POSITION, problem, remedy);
+        this.reason = reason;
+    }
+
+    public Reason reason() {
+        return reason;
     }
 
     static Refusal ofMaster(String call, ServiceError error) {
         int status = error.getStatus().getCode();
         boolean passing = MASTER_MOVED.contains(error.getCode()) || BUSY.contains(status);
-        return new Refusal(passing ? Kind.PASSING : status == NOT_FOUND ? Kind.MISSING : Kind.FATAL, text(call, error));
+        return new Refusal(
+                passing ? Reason.PASSING : status == NOT_FOUND ? Reason.MISSING : Reason.FATAL, text(call, error));
     }
 
     static Refusal ofTabletServer(String call, ServiceError error) {
@@ -87,19 +92,19 @@ public final class Refusal extends CdcException {
                     "set cdc_enable_intra_transactional_before_image=true on every tablet server or, where that flag is unknown, cdc_send_null_before_image_if_not_exists=true; then resume the job.");
         }
         if (code == TABLET_SPLIT || code == TABLE_NOT_FOUND) {
-            return new Refusal(code == TABLET_SPLIT ? Kind.SPLIT : Kind.MISSING, text);
+            return new Refusal(code == TABLET_SPLIT ? Reason.SPLIT : Reason.MISSING, text);
         }
         if (TABLET_MOVED.contains(code) || BUSY.contains(status)) {
-            return new Refusal(Kind.PASSING, text);
+            return new Refusal(Reason.PASSING, text);
         }
         if (UNCLEAR.contains(status)) {
-            return new Refusal(Kind.DOUBTFUL, text);
+            return new Refusal(Reason.DOUBTFUL, text);
         }
-        return new Refusal(code == INVALID_REQUEST ? Kind.INVALID : Kind.FATAL, text);
+        return new Refusal(code == INVALID_REQUEST ? Reason.INVALID : Reason.FATAL, text);
     }
 
     private static Refusal fatal(String problem, String remedy) {
-        return new Refusal(Kind.FATAL, problem + " Remedy: " + remedy);
+        return new Refusal(Reason.FATAL, problem, remedy);
     }
 
     private static String text(String call, ServiceError error) {

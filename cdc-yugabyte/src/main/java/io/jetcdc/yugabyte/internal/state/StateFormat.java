@@ -3,8 +3,8 @@ package io.jetcdc.yugabyte.internal.state;
 import com.google.protobuf.ByteString;
 import io.jetcdc.CdcException;
 import io.jetcdc.Tablet;
-import io.jetcdc.internal.codec.Wire;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.TableId;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class StateFormat {
         Wire.writeString(out, state.tablet().keyRangeEnd());
         writeAll(out, state.ancestors(), Wire::writeString);
         writeAll(out, state.tables(), StateFormat::writeTable);
-        Position position = state.position();
+        TabletPosition position = state.position();
         out.writeBoolean(position != null);
         if (position != null) {
             writePosition(out, position);
@@ -85,7 +85,7 @@ final class StateFormat {
     }
 
     private static void writeTable(DataOutput out, TableState table) throws IOException {
-        Definition definition = table.definition();
+        TableColumns definition = table.definition();
         Wire.writeString(out, definition.id());
         Wire.writeString(out, definition.name().database());
         Wire.writeString(out, definition.name().schema());
@@ -102,13 +102,13 @@ final class StateFormat {
     }
 
     private static TableState readTable(DataInput in) throws IOException {
-        Definition definition = new Definition(
+        TableColumns definition = new TableColumns(
                 Wire.readString(in),
                 new TableId(Wire.readString(in), Wire.readString(in), Wire.readString(in)),
                 Wire.readInt(in),
                 readAll(
                         in,
-                        from -> new Definition.Attribute(
+                        from -> new TableColumns.Attribute(
                                 Wire.readString(from), Wire.readInt(from), from.readBoolean())));
         int phase = Wire.readCount(in);
         if (phase >= TableState.Phase.values().length) {
@@ -117,7 +117,7 @@ final class StateFormat {
         return new TableState(definition, TableState.Phase.values()[phase], readPosition(in), readBytes(in));
     }
 
-    private static void writePosition(DataOutput out, Position position) throws IOException {
+    private static void writePosition(DataOutput out, TabletPosition position) throws IOException {
         Wire.writeLong(out, position.term());
         Wire.writeLong(out, position.index());
         Wire.writeLong(out, position.time());
@@ -127,7 +127,7 @@ final class StateFormat {
         });
     }
 
-    private static Position readPosition(DataInput in) throws IOException {
+    private static TabletPosition readPosition(DataInput in) throws IOException {
         long term = Wire.readLong(in);
         long index = Wire.readLong(in);
         long time = Wire.readLong(in);
@@ -135,7 +135,7 @@ final class StateFormat {
         for (int left = Wire.readCount(in); left > 0; left--) {
             delivered.put(Wire.readString(in), Wire.readInt(in));
         }
-        return new Position(term, index, time, delivered);
+        return new TabletPosition(term, index, time, delivered);
     }
 
     private static ByteString readBytes(DataInput in) throws IOException {

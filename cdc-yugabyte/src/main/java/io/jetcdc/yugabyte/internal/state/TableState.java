@@ -9,7 +9,7 @@ import com.google.protobuf.ByteString;
  * @param snapshot where its snapshot was taken; commits up to that time are in the snapshot
  * @param nextKey the row at which the snapshot goes on
  */
-public record TableState(Definition definition, Phase phase, Position snapshot, ByteString nextKey) {
+public record TableState(TableColumns definition, Phase phase, TabletPosition snapshot, ByteString nextKey) {
     /** Saved by ordinal. */
     public enum Phase {
         /** Not begun, and to be read whole. */
@@ -22,11 +22,11 @@ public record TableState(Definition definition, Phase phase, Position snapshot, 
         STREAMING
     }
 
-    public static TableState planned(Definition definition, boolean snapshot) {
+    public static TableState planned(TableColumns definition, boolean snapshot) {
         return new TableState(
                 definition,
                 snapshot ? Phase.WANTS_SNAPSHOT : Phase.WANTS_CHANGES,
-                Position.of(0, 0, 0),
+                TabletPosition.of(0, 0, 0),
                 ByteString.EMPTY);
     }
 
@@ -39,7 +39,7 @@ public record TableState(Definition definition, Phase phase, Position snapshot, 
         return phase == Phase.SNAPSHOT_READ || phase == Phase.STREAMING;
     }
 
-    public TableState with(Definition newer) {
+    public TableState with(TableColumns newer) {
         return new TableState(newer, phase, snapshot, nextKey);
     }
 
@@ -47,7 +47,7 @@ public record TableState(Definition definition, Phase phase, Position snapshot, 
         return new TableState(definition, next, snapshot, key);
     }
 
-    public TableState with(Phase next, Position at) {
+    public TableState with(Phase next, TabletPosition at) {
         return new TableState(definition, next, at, ByteString.EMPTY);
     }
 }

@@ -20,7 +20,7 @@ public record TabletState(
         Tablet tablet,
         List<String> ancestors,
         List<TableState> tables,
-        @Nullable Position position,
+        @Nullable TabletPosition position,
         long sequence,
         List<Held> held) {
 
@@ -39,7 +39,7 @@ public record TabletState(
         return new TabletState(streamId, tablet, ancestors, List.copyOf(others), position, sequence, held);
     }
 
-    public TabletState at(@Nullable Position next, long lastSequence, List<Held> open) {
+    public TabletState at(@Nullable TabletPosition next, long lastSequence, List<Held> open) {
         return new TabletState(streamId, tablet, ancestors, tables, next, lastSequence, open);
     }
 

@@ -1,8 +1,8 @@
 package io.jetcdc.yugabyte.internal.url;
 
 import io.jetcdc.CdcSourceBuilder;
-import io.jetcdc.internal.url.SourceProvider;
-import io.jetcdc.internal.url.SourceUrl;
+import io.jetcdc.internal.spi.url.SourceProvider;
+import io.jetcdc.internal.spi.url.SourceUrl;
 import io.jetcdc.yugabyte.YugabyteCdcSources;
 import java.util.List;
 

@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
 import io.jetcdc.Tablet;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.spi.Board;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.SourceSettings;
+import io.jetcdc.internal.spi.SourceStore;
 import io.jetcdc.internal.spi.TableFilter;
 import io.jetcdc.testkit.contract.Spy;
 import io.jetcdc.yugabyte.internal.rpc.Cluster;
 import io.jetcdc.yugabyte.internal.rpc.Endpoint;
 import io.jetcdc.yugabyte.internal.rpc.Network;
-import io.jetcdc.yugabyte.internal.state.Definition;
-import io.jetcdc.yugabyte.internal.state.Position;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import io.jetcdc.yugabyte.internal.state.TableState;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import io.jetcdc.yugabyte.internal.state.TabletState;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -69,13 +69,13 @@ class ConversationTest {
         CaptureContext<ChangeRecord> context = Spy.of(
                 CaptureContext.class,
                 (self, method, arguments) -> method.getName().equals("board")
-                        ? Spy.of(Board.class, (board, source, none) -> "n")
+                        ? Spy.of(SourceStore.class, (store, source, none) -> "n")
                         : method.getName().equals("emit") && !records.add((ChangeRecord) arguments[0]));
         TableFilter all = new TableFilter(NameFilter.ALL, NameFilter.ALL, NameFilter.ALL);
-        Output output = new Output(
+        TabletOutput output = new TabletOutput(
                 context, new SourceSettings("n", all, StartMode.SNAPSHOT_THEN_STREAM, null, false), () -> {});
-        Definition table = new Definition(
-                "x", new TableId("d", "public", "items"), 0, List.of(new Definition.Attribute("id", 23, true)));
+        TableColumns table = new TableColumns(
+                "x", new TableId("d", "public", "items"), 0, List.of(new TableColumns.Attribute("id", 23, true)));
         TabletState planned = TabletState.planned("s", new Tablet("t", "", ""), TableState.planned(table, true));
 
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
@@ -99,7 +99,7 @@ class ConversationTest {
             assertThat(records)
                     .map(record -> record.operation() + record.key().toJson())
                     .containsExactly("SYNC{\"id\":5}", "DELETE{\"id\":5}");
-            assertThat(reader.state().position()).isEqualTo(Position.of(2, 62, 12_288));
+            assertThat(reader.state().position()).isEqualTo(TabletPosition.of(2, 62, 12_288));
         }
     }
 

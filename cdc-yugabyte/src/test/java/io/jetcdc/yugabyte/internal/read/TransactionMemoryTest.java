@@ -2,21 +2,21 @@ package io.jetcdc.yugabyte.internal.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jetcdc.internal.row.Absent;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.NameFilter;
 import io.jetcdc.internal.spi.TableFilter;
-import io.jetcdc.yugabyte.internal.state.Definition;
+import io.jetcdc.yugabyte.internal.state.TableColumns;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TransactionMemoryTest {
-    private final Layout layout = new Layout(
-            new Definition(
+    private final TupleLayout layout = new TupleLayout(
+            new TableColumns(
                     "x",
                     new TableId("d", "s", "t"),
                     0,
-                    List.of(new Definition.Attribute("id", 23, true), new Definition.Attribute("a", 23, false))),
+                    List.of(new TableColumns.Attribute("id", 23, true), new TableColumns.Attribute("a", 23, false))),
             new TableFilter(NameFilter.ALL, NameFilter.ALL, NameFilter.ALL));
     // Room for two rows, and for the keys of three more.
     private final TransactionMemory memory = new TransactionMemory(RecordType.OLD_AND_NEW, 250, 3);

@@ -16,7 +16,7 @@ import io.jetcdc.yugabyte.internal.pb.GetTableLocationsResponse;
 import io.jetcdc.yugabyte.internal.pb.ListTablesResponse;
 import io.jetcdc.yugabyte.internal.pb.RowMessage;
 import io.jetcdc.yugabyte.internal.pb.TransportError;
-import io.jetcdc.yugabyte.internal.state.Position;
+import io.jetcdc.yugabyte.internal.state.TabletPosition;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -131,7 +131,8 @@ class FramesTest {
 
     @Test
     void hybridTime() {
-        assertThat(Instant.ofEpochMilli(Position.millis(6711260180246810624L))).isEqualTo("2021-12-03T00:27:34.943Z");
+        assertThat(Instant.ofEpochMilli(TabletPosition.millis(6711260180246810624L)))
+                .isEqualTo("2021-12-03T00:27:34.943Z");
     }
 
     @Test

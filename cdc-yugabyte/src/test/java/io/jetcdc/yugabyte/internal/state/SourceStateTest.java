@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import io.jetcdc.CdcException;
 import io.jetcdc.Tablet;
-import io.jetcdc.internal.row.TableId;
+import io.jetcdc.internal.model.row.TableId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -15,17 +15,20 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SourceStateTest {
-    private static final Definition TABLE = new Definition(
+    private static final TableColumns TABLE = new TableColumns(
             "table",
             new TableId("shop", "public", "örders"),
             3,
-            List.of(new Definition.Attribute("id", 20, true), new Definition.Attribute("note", 25, false)));
+            List.of(new TableColumns.Attribute("id", 20, true), new TableColumns.Attribute("note", 25, false)));
     private static final TabletState PLANNED =
             TabletState.planned("stream", new Tablet("parent", "", "8000"), TableState.planned(TABLE, true));
     private static final TabletState CHILD = PLANNED.withTables(List.of(new TableState(
-                    TABLE, TableState.Phase.SNAPSHOT, Position.of(2, 7, 1L << 62), ByteString.copyFromUtf8("next"))))
+                    TABLE,
+                    TableState.Phase.SNAPSHOT,
+                    TabletPosition.of(2, 7, 1L << 62),
+                    ByteString.copyFromUtf8("next"))))
             .at(
-                    new Position(2, 61, 6740254233699799039L, Map.of("a", 5, "b", Integer.MAX_VALUE)),
+                    new TabletPosition(2, 61, 6740254233699799039L, Map.of("a", 5, "b", Integer.MAX_VALUE)),
                     6740254233699799050L,
                     List.of(new TabletState.Held("open", List.of(ByteString.copyFromUtf8("record")))))
             .child(new Tablet("child", "4000", "8000"));
@@ -56,7 +59,7 @@ class SourceStateTest {
     void mergeDropsStaleCopiesAndSplitParents() {
         TabletState other =
                 TabletState.planned("stream", new Tablet("other", "8000", ""), TableState.planned(TABLE, true));
-        TabletState ahead = other.at(Position.of(1, 9, 9), 9, List.of());
+        TabletState ahead = other.at(TabletPosition.of(1, 9, 9), 9, List.of());
         byte[] stale = STATE.with(List.of(PLANNED, other)).encode();
         byte[] newer = new SourceState(5, "stream", "PG_FULL", List.of(), List.of(ahead, CHILD)).encode();
         for (List<byte[]> saved : List.of(List.of(stale, newer), List.of(newer, stale))) {

@@ -2,10 +2,10 @@ package io.jetcdc.benchmarks.harness.micro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jetcdc.internal.pgtypes.PgType;
-import io.jetcdc.internal.pgtypes.PgTypes;
-import io.jetcdc.internal.row.TableId;
-import io.jetcdc.internal.row.TableSchema;
+import io.jetcdc.internal.model.pgtypes.PgType;
+import io.jetcdc.internal.model.pgtypes.PgTypes;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.value.Charsets;
 import io.jetcdc.mysql.internal.value.LogValues;

@@ -8,8 +8,8 @@ import com.hazelcast.internal.serialization.impl.DefaultSerializationServiceBuil
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.benchmarks.workload.Order;
-import io.jetcdc.internal.record.Provenance;
-import io.jetcdc.internal.record.RowChange;
+import io.jetcdc.internal.model.record.Provenance;
+import io.jetcdc.internal.model.record.RowChange;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,31 @@
+package io.jetcdc.changelog.internal;
+
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.function.FunctionEx;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.internal.model.json.JsonValues;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a row its key in a change log's IMap. The key stays the same if a column is renamed or an integer widened. */
+record MapKeys(boolean oneTable) implements FunctionEx<ChangeRecord, Object> {
+    static HazelcastJsonValue valueOf(ChangeRecord change) {
+        return new HazelcastJsonValue(change.value().toJson());
+    }
+
+    /** Keys name their table, unless the change log names just one. */
+    @Override
+    public Object applyEx(ChangeRecord record) {
+        List<@Nullable Object> key = new ArrayList<>(record.key().toMap().values());
+        if (!oneTable) {
+            return record.schema() + "." + record.table() + ":" + JsonValues.toJson(key);
+        }
+        Object only = key.size() == 1 ? key.get(0) : null;
+        if (only instanceof Integer number) {
+            return number.longValue();
+        }
+        return only instanceof Long || only instanceof String || only instanceof UUID ? only : JsonValues.toJson(key);
+    }
+}

@@ -1,5 +1,0 @@
-/** Hazelcast configurations that stay on this machine. */
-@NullMarked
-package io.jetcdc.internal.cluster;
-
-import org.jspecify.annotations.NullMarked;

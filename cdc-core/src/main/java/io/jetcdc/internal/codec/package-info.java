@@ -1,5 +1,0 @@
-/** The binary form of values and schemas, shared by every stored format. */
-@NullMarked
-package io.jetcdc.internal.codec;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Notes between the processors of a source, and users' requests to it, kept in an IMap. */
-@NullMarked
-package io.jetcdc.internal.control;
-
-import org.jspecify.annotations.NullMarked;

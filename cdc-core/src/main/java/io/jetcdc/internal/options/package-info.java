@@ -1,5 +1,0 @@
-/** What the public builders collect, kept here so that they need no protected members. */
-@NullMarked
-package io.jetcdc.internal.options;
-
-import org.jspecify.annotations.NullMarked;

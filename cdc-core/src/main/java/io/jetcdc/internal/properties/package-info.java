@@ -1,5 +1,0 @@
-/** Debezium's property keys, as settings of the builders. */
-@NullMarked
-package io.jetcdc.internal.properties;
-
-import org.jspecify.annotations.NullMarked;

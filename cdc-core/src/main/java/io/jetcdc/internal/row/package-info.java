@@ -1,5 +1,0 @@
-/** Tables, columns and the Java types of their values. */
-@NullMarked
-package io.jetcdc.internal.row;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package io.jetcdc.internal.runtime.store;
+
+import com.hazelcast.client.HazelcastClientOfflineException;
+import com.hazelcast.core.OperationTimeoutException;
+import com.hazelcast.query.QueryException;
+import com.hazelcast.spi.exception.RetryableException;
+import com.hazelcast.spi.exception.TargetDisconnectedException;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Tells the failures of a call to Hazelcast that end when its cluster has regrouped. */
+public final class ClusterFailures {
+    private ClusterFailures() {}
+
+    public static boolean isPassing(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof RetryableException
+                        || cause instanceof TargetDisconnectedException
+                        || cause instanceof HazelcastClientOfflineException
+                        || cause instanceof OperationTimeoutException
+                        || cause instanceof QueryException);
+    }
+}

@@ -1,5 +1,0 @@
-/** The one source processor, which runs a capture on a thread of its own. */
-@NullMarked
-package io.jetcdc.internal.source;
-
-import org.jspecify.annotations.NullMarked;

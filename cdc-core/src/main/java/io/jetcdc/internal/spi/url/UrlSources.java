@@ -1,0 +1,50 @@
+package io.jetcdc.internal.spi.url;
+
+import io.jetcdc.CdcSourceBuilder;
+import io.jetcdc.SqlSourceBuilder;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Turns a URL into the builder of whichever database on the class path knows its scheme. */
+public final class UrlSources {
+
+    private UrlSources() {}
+
+    public static CdcSourceBuilder<?> builder(String name, SourceUrl url, String password) {
+        return provider(url).builder(name, url, password);
+    }
+
+    public static SourceProvider provider(SourceUrl url) {
+        Set<String> known = new TreeSet<>();
+        for (SourceProvider provider : ServiceLoader.load(SourceProvider.class, UrlSources.class.getClassLoader())) {
+            if (provider.schemes().contains(url.scheme())) {
+                return provider;
+            }
+            known.addAll(provider.schemes());
+        }
+        throw new IllegalArgumentException("No source knows " + url.scheme() + "://. Use one of " + known
+                + ", or put that database's jet-cdc jar on the class path");
+    }
+
+    /** Lets a bare name stand for that table in any schema; anything else is a pattern already. */
+    public static String tablePattern(String nameOrPattern) {
+        return nameOrPattern.matches("(?U)\\w+") ? ".*\\." + nameOrPattern : nameOrPattern;
+    }
+
+    /** Gives a builder the URL's address and user, and its parameters as custom properties. */
+    public static <B extends SqlSourceBuilder<B>> B logIn(B builder, SourceUrl url, String password) {
+        if (url.addresses().size() != 1) {
+            throw new IllegalArgumentException("A " + url.scheme() + ":// URL takes one host, unlike " + url);
+        }
+        SourceUrl.Address address = url.addresses().get(0);
+        builder.setDatabaseAddress(address.host().replaceAll("[\\[\\]]", ""))
+                .setDatabaseUser(url.requireUser())
+                .setDatabasePassword(password);
+        if (address.port() != null) {
+            builder.setDatabasePort(address.port());
+        }
+        url.parameters().forEach(builder::setCustomProperty);
+        return builder;
+    }
+}

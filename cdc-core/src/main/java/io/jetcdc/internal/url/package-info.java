@@ -1,5 +1,0 @@
-/** Sources described by a URL, for the command line and for change logs. */
-@NullMarked
-package io.jetcdc.internal.url;
-
-import org.jspecify.annotations.NullMarked;

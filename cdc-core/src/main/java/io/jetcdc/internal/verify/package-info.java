@@ -1,5 +1,0 @@
-/** Compares an IMap with the database while both change. */
-@NullMarked
-package io.jetcdc.internal.verify;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package io.jetcdc.internal.mapping;
-
-import com.fasterxml.jackson.annotation.JsonProperty;
-
-/** Loaded a second time, as a job's jar would be. */
-public class JobBean {
-    @JsonProperty("first_name")
-    public String given;
-}

@@ -1,5 +1,0 @@
-/** What a change log is told: its settings, and the YAML that holds them. */
-@NullMarked
-package io.jetcdc.kafka.internal.definition;
-
-import org.jspecify.annotations.NullMarked;

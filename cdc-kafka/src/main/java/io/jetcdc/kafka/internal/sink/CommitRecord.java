@@ -1,0 +1,86 @@
+package io.jetcdc.kafka.internal.sink;
+
+import io.jetcdc.internal.model.codec.StoredFormat;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sink commits with the data of each transaction.
+ *
+ * @param number counts the sink's transactions; 0 before the first
+ * @param states the source's position, if it is kept in Kafka
+ * @param partitions for each topic, over how many partitions its keys are spread
+ * @param held a row that was not sent yet, because it may turn out to be the last of its transaction
+ */
+record CommitRecord(
+        long number,
+        List<byte[]> states,
+        Map<String, Integer> partitions,
+        @Nullable TopicMessage held) {
+    static final CommitRecord EMPTY = new CommitRecord(0, List.of(), Map.of(), null);
+
+    private static final StoredFormat FORMAT = new StoredFormat("The position in Kafka", 1);
+
+    /** What changes most comes last, so that the first chunks of a large commit record seldom need writing. */
+    byte[] encode() {
+        return FORMAT.write(out -> {
+            out.writeInt(states.size());
+            for (byte[] state : states) {
+                writeBytes(out, state);
+            }
+            out.writeInt(partitions.size());
+            for (Map.Entry<String, Integer> topic : new TreeMap<>(partitions).entrySet()) {
+                out.writeUTF(topic.getKey());
+                out.writeInt(topic.getValue());
+            }
+            out.writeLong(number);
+            out.writeBoolean(held != null);
+            if (held != null) {
+                out.writeUTF(held.topic());
+                out.writeInt(held.partition());
+                byte[] key = held.key();
+                writeBytes(out, key == null ? new byte[0] : key);
+                writeBytes(out, held.value());
+                out.writeBoolean(held.tombstone());
+            }
+        });
+    }
+
+    static CommitRecord decode(byte[] bytes) {
+        return FORMAT.read(bytes, (in, version) -> {
+            List<byte[]> states = new ArrayList<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                states.add(readBytes(in));
+            }
+            Map<String, Integer> partitions = new TreeMap<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                partitions.put(in.readUTF(), in.readInt());
+            }
+            return new CommitRecord(in.readLong(), states, partitions, in.readBoolean() ? readMessage(in) : null);
+        });
+    }
+
+    private static TopicMessage readMessage(DataInput in) throws IOException {
+        String topic = in.readUTF();
+        int partition = in.readInt();
+        byte[] key = readBytes(in);
+        return new TopicMessage(topic, partition, key.length == 0 ? null : key, readBytes(in), in.readBoolean());
+    }
+
+    private static void writeBytes(DataOutput out, byte[] bytes) throws IOException {
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static byte[] readBytes(DataInput in) throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return bytes;
+    }
+}
