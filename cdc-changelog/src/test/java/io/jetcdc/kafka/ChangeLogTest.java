@@ -245,7 +245,7 @@ class ChangeLogTest {
         assertRefused(
                 orders.toKafka(Ports.HOST + ":" + Ports.free(), MessageFormat.JSON)
                         .with("kafka.properties.default.api.timeout.ms", "300"),
-                "Check the address");
+                "check the address");
         try (RegistryStandIn registry = RegistryStandIn.start()) {
             registry.requireLogin("cdc:right");
             assertRefused(

@@ -163,7 +163,7 @@ class SinkAndSourceTest {
         Job job = submit(
                 database(), sink.setTopicConfig("max.message.bytes", "5000").build());
 
-        assertThatThrownBy(job::join).hasMessageContaining("Raise the topic's max.message.bytes");
+        assertThatThrownBy(job::join).hasMessageContaining("raise the topic's max.message.bytes");
     }
 
     @Test
@@ -181,7 +181,7 @@ class SinkAndSourceTest {
                     database(),
                     secure.setProperty("sasl.jaas.config", login("wr0ng")).build());
             assertThatThrownBy(refused::join)
-                    .hasMessageContaining("Check the properties security.protocol")
+                    .hasMessageContaining("check the properties security.protocol")
                     .hasMessageNotContaining("wr0ng");
 
             Job job = submit(

@@ -39,7 +39,7 @@ public final class HazelcastTargetMap implements TargetMap, AutoCloseable {
             HazelcastInstance local, String mapName, @Nullable String clientXml, Processor.@Nullable Context context) {
         this.local = local;
         remote = clientXml != null;
-        instance = remote ? HazelcastClient.newHazelcastClient(JetInternals.fromXml(clientXml)) : local;
+        instance = clientXml != null ? HazelcastClient.newHazelcastClient(JetInternals.fromXml(clientXml)) : local;
         serialization = remote || context == null ? new Serialized(instance) : new Serialized(context);
         map = instance.getMap(mapName);
         ownStrategy = MapInternals.hasOwnPartitioning(map);

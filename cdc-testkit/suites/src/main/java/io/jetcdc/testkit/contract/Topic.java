@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /** What a plain read_committed consumer sees. */
 public record Topic(KafkaBroker broker, String name) {
@@ -25,7 +26,7 @@ public record Topic(KafkaBroker broker, String name) {
         return prefix + NAMES.incrementAndGet();
     }
 
-    public static String text(byte[] bytes) {
+    public static @Nullable String text(byte @Nullable [] bytes) {
         return bytes == null ? null : new String(bytes, UTF_8);
     }
 
@@ -66,7 +67,7 @@ public record Topic(KafkaBroker broker, String name) {
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-            while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 consumer.poll(Duration.ofMillis(20)).forEach(messages::add);
             }
         }
