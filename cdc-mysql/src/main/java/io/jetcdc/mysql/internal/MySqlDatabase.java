@@ -105,7 +105,7 @@ final class MySqlDatabase implements Database<BinlogPosition> {
         } catch (PositionLostException e) {
             throw new CdcException(
                     CdcException.Kind.SET_UP,
-                    e.getMessage(),
+                    e.problem(),
                     "start at a point that SHOW BINARY LOGS still covers, or with a snapshot.",
                     e);
         }
