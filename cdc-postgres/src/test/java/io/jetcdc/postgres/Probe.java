@@ -17,6 +17,7 @@ import java.util.List;
 final class Probe implements AutoCloseable {
     final Database<Object> database;
     final List<Transaction<Object>> transactions = new ArrayList<>();
+    final List<Object[]> updatedRows = new ArrayList<>();
     private final List<String> calls = new ArrayList<>();
     private LogReader<Object> log;
 
@@ -33,6 +34,9 @@ final class Probe implements AutoCloseable {
         LogListener<Object> listener = (LogListener<Object>) Proxy.newProxyInstance(
                 Probe.class.getClassLoader(), new Class<?>[] {LogListener.class}, (self, called, arguments) -> {
                     calls.add(called.getName());
+                    if (called.getName().equals("update")) {
+                        updatedRows.add((Object[]) arguments[2]);
+                    }
                     if (arguments[0] instanceof Transaction<?> transaction) {
                         transactions.add((Transaction<Object>) transaction);
                     }

@@ -80,6 +80,7 @@ class ToastTest extends PostgresTest {
                 if (!events.contains("needsRefresh")) {
                     // The values could be fetched only because the view gave way to the DDL.
                     Wait.until("the DDL to end beside the open view", ddl::isDone);
+                    assertThat(probe.updatedRows).containsExactly(new Object[] {1, 1, LARGE});
                 }
                 assertThat(view.point().saw(probe.transactions.get(0))).isTrue();
             }

@@ -143,6 +143,9 @@ class CommitTimingTest {
             try (HotTable table = new HotTable(subject, 6, Duration.ofMillis(200));
                     Tap tap = new Tap(subject.source()
                             .setTableIncludeList(".*\\.items")
+                            // Decrypting that much would take most of the test's time.
+                            .setCustomProperty("database.ssl.mode", "disabled")
+                            .setCustomProperty("database.allowPublicKeyRetrieval", "true")
                             .setConnectionTimeout(Duration.ofMinutes(2)))) {
                 tap.catchUp();
                 subject.sql().execute("INSERT INTO void SELECT REPEAT('x', 1 << 20) FROM " + subject.series(4_200));
