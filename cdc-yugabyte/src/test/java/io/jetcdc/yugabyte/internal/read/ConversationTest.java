@@ -68,7 +68,7 @@ class ConversationTest {
         List<ChangeRecord> records = new ArrayList<>();
         CaptureContext<ChangeRecord> context = Spy.of(
                 CaptureContext.class,
-                (self, method, arguments) -> method.getName().equals("board")
+                (self, method, arguments) -> method.getName().equals("store")
                         ? Spy.of(SourceStore.class, (store, source, none) -> "n")
                         : method.getName().equals("emit") && !records.add((ChangeRecord) arguments[0]));
         TableFilter all = new TableFilter(NameFilter.ALL, NameFilter.ALL, NameFilter.ALL);
