@@ -5,26 +5,22 @@ import com.hazelcast.jet.pipeline.Sources;
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.runtime.source.BuiltSources;
 import io.jetcdc.internal.runtime.source.ExternalState;
 import io.jetcdc.internal.runtime.source.SourceSupplier;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Dialect;
 import io.jetcdc.internal.spi.SqlSettings;
-import java.util.Collections;
-import java.util.Map;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns captures into Jet sources, and back. */
 public final class CdcSources {
-    // Jet's StreamSource cannot be extended, so it has no place to carry its capture.
-    private static final Map<StreamSource<?>, Capture<?>> CAPTURES = Collections.synchronizedMap(new WeakHashMap<>());
 
     private CdcSources() {}
 
     public static <T> StreamSource<T> of(String name, Capture<T> capture) {
         StreamSource<T> source = source(name, capture, null);
-        CAPTURES.put(source, capture);
+        BuiltSources.add(source, capture);
         return source;
     }
 
@@ -44,13 +40,8 @@ public final class CdcSources {
     }
 
     /** Returns the capture of a source that one of our builders made. */
-    @SuppressWarnings("unchecked")
     public static <T> Capture<T> captureOf(StreamSource<T> source) {
-        Capture<T> capture = (Capture<T>) CAPTURES.get(source);
-        if (capture == null) {
-            throw new IllegalArgumentException("The source '" + source.name() + "' was not built by Jet CDC");
-        }
-        return capture;
+        return BuiltSources.captureOf(source);
     }
 
     @SuppressWarnings("unchecked")

@@ -3,7 +3,6 @@ package io.jetcdc.internal.runtime.source;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.logging.Logger;
-import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.internal.spi.SourceStore;
@@ -30,7 +29,7 @@ public final class StandaloneRun<T> implements AutoCloseable {
         store = new LocalStore(source.name());
         run = new CaptureRun<>(
                 source.name(),
-                CdcSources.captureOf(source),
+                BuiltSources.captureOf(source),
                 placement,
                 restored,
                 store,
