@@ -3,6 +3,7 @@ package io.jetcdc.kafka;
 import static io.jetcdc.kafka.Fixtures.catchUp;
 import static io.jetcdc.kafka.Fixtures.describe;
 import static io.jetcdc.testkit.contract.Wait.PATIENCE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,21 +19,30 @@ import io.jetcdc.Operation;
 import io.jetcdc.Verification;
 import io.jetcdc.kafka.ChangeLogInfo.Phase;
 import io.jetcdc.kafka.ChangeLogInfo.State;
+import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.testkit.contract.TestJob;
 import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
 import io.jetcdc.testkit.server.Ports;
 import io.jetcdc.testkit.server.PostgresServer;
-import io.jetcdc.testkit.server.RegistryStandIn;
+import io.jetcdc.testkit.server.RegistryGateway;
+import io.jetcdc.testkit.server.SchemaRegistry;
 import io.jetcdc.testkit.server.TestCluster;
 import io.jetcdc.testkit.server.TestDatabase;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Change logs from PostgreSQL, managed through a client. */
 class ChangeLogTest {
@@ -151,6 +161,88 @@ class ChangeLogTest {
     }
 
     @Test
+    void anotherTopicOrOtherColumnsReachTheOldRowsAndSoDoesANewChangeLog() throws Exception {
+        db.execute("INSERT INTO orders VALUES (2, 'new', '5500')");
+        logs.add(toKafka.withColumns("status"));
+        catchUp(logs, name);
+        logs.detach(name);
+        db.execute("INSERT INTO orders VALUES (3, 'new', null)");
+        Topic other = new Topic(broker, name + "-other");
+        ChangeLog moved = toKafka.with("kafka.topic", other.name());
+        logs.add(moved.withColumns("status"));
+        catchUp(logs, name);
+        assertThat(rows(other))
+                .containsExactlyInAnyOrder(
+                        "{\"id\":1,\"status\":\"new\"}",
+                        "{\"id\":2,\"status\":\"new\"}",
+                        "{\"id\":3,\"status\":\"new\"}");
+
+        logs.detach(name);
+        logs.add(moved.withColumns("card"));
+        catchUp(logs, name);
+        assertThat(rows(other))
+                .containsExactlyInAnyOrder(
+                        "{\"id\":1,\"card\":\"4111\"}", "{\"id\":2,\"card\":\"5500\"}", "{\"id\":3,\"card\":null}");
+
+        logs.remove(name);
+        db.execute("DELETE FROM orders WHERE id > 1");
+        logs.add(moved.withColumns("card"));
+        catchUp(logs, name);
+        assertThat(rows(other)).containsExactly("{\"id\":1,\"card\":\"4111\"}");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"JSON", "MAXWELL", "DEBEZIUM"})
+    void aTopicIsVerifiedWhileRowsChangeAndIsRepaired(MessageFormat format) throws Exception {
+        db.execute("INSERT INTO orders SELECT n, 'new', null FROM generate_series(2, 50) n");
+        logs.add(orders.toKafka(broker.address(), format).with("kafka.partitions", "2"));
+        catchUp(logs, name);
+
+        List<ConsumerRecord<byte[], byte[]>> messages = topic.messages();
+        try (KafkaProducer<byte[], byte[]> producer =
+                new Clients(Map.of(Clients.SERVERS, broker.address())).producer(null)) {
+            for (ConsumerRecord<byte[], byte[]> message : messages) {
+                String key = Topic.text(message.key());
+                String value = Topic.text(message.value());
+                if (key.contains("id\":1}")) {
+                    producer.send(new ProducerRecord<>(topic.name(), message.partition(), message.key(), null));
+                } else if (key.contains("id\":2}")) {
+                    producer.send(new ProducerRecord<>(
+                            topic.name(),
+                            message.partition(),
+                            message.key(),
+                            value.replace("\"new\"", "\"old\"").getBytes(UTF_8)));
+                    producer.send(new ProducerRecord<>(
+                            topic.name(),
+                            message.partition(),
+                            key.replace("id\":2}", "id\":99}").getBytes(UTF_8),
+                            value.replace("id\":2,", "id\":99,").getBytes(UTF_8)));
+                }
+            }
+        }
+        AtomicBoolean writing = new AtomicBoolean(true);
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(
+                () -> {
+                    for (int n = 0; writing.get(); n++) {
+                        db.execute("UPDATE orders SET card = '" + n + "' WHERE id > 40");
+                    }
+                },
+                task -> new Thread(task).start());
+        try {
+            assertThat(logs.verify(name, PATIENCE))
+                    .isEqualTo(new Verification(
+                            List.of("public.orders:{\"id\":1}"),
+                            List.of("public.orders:{\"id\":2}"),
+                            List.of("public.orders:{\"id\":99}"),
+                            true));
+            assertThat(logs.repair(name, PATIENCE).isEqual()).isTrue();
+        } finally {
+            writing.set(false);
+            writer.join();
+        }
+    }
+
+    @Test
     void aLostSlotStopsTheChangeLogUntilItMayRefresh() throws Exception {
         logs.add(toKafka);
         catchUp(logs, name);
@@ -197,7 +289,7 @@ class ChangeLogTest {
 
     @Test
     void aSchemaThatTheRegistryRejectsStopsTheChangeLogAndLosesNothing() throws Exception {
-        try (RegistryStandIn registry = RegistryStandIn.start()) {
+        try (RegistryGateway registry = SchemaRegistry.shared().gateway()) {
             String subject = topic.name() + "-value";
             logs.add(
                     orders.toKafka(broker.address(), MessageFormat.AVRO).with("kafka.schema-registry", registry.url()));
@@ -205,7 +297,7 @@ class ChangeLogTest {
             registry.failNext(1);
             db.execute("ALTER TABLE orders ADD COLUMN total int", "UPDATE orders SET total = 5");
             catchUp(logs, name);
-            assertThat(registry.versions(subject)).hasSize(2);
+            assertThat(SchemaRegistry.shared().versions(subject)).hasSize(2);
 
             db.execute(
                     "UPDATE orders SET total = 6",
@@ -217,7 +309,7 @@ class ChangeLogTest {
                     .contains("the column 'total' changed from int to string", subject)
                     .doesNotContain("\tat ");
 
-            registry.allowAnyChange(subject);
+            SchemaRegistry.shared().allowAnyChange(subject);
             logs.resume(name);
             catchUp(logs, name);
             List<ChangeRecord> records = topic.records(Map.of("schema.registry.url", registry.url()));
@@ -246,7 +338,7 @@ class ChangeLogTest {
                 orders.toKafka(Ports.HOST + ":" + Ports.free(), MessageFormat.JSON)
                         .with("kafka.properties.default.api.timeout.ms", "300"),
                 "check the address");
-        try (RegistryStandIn registry = RegistryStandIn.start()) {
+        try (RegistryGateway registry = SchemaRegistry.shared().gateway()) {
             registry.requireLogin("cdc:right");
             assertRefused(
                     orders.toKafka(broker.address(), MessageFormat.AVRO)
@@ -341,6 +433,15 @@ class ChangeLogTest {
                     logs.resume(name);
                 })
                 .hasMessageContaining("whose keys would clash");
+    }
+
+    private static List<String> rows(Topic topic) {
+        return topic.byKey().values().stream()
+                .map(value -> new ChangeRecordDeserializer()
+                        .deserialize(topic.name(), value)
+                        .value()
+                        .toJson())
+                .toList();
     }
 
     private void assertRefused(ChangeLog changeLog, String reason) {

@@ -7,7 +7,7 @@ import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.sink.SinkOptions;
-import io.jetcdc.kafka.internal.sink.SinkProcessor;
+import io.jetcdc.kafka.internal.sink.SinkSupplier;
 
 /** Writes change records to Kafka topics. */
 public final class KafkaCdcSinks {
@@ -20,8 +20,8 @@ public final class KafkaCdcSinks {
      * {@code isolation.level=read_committed} sees each record once.
      *
      * <p>A pipeline with stages between the source and this sink needs {@code setPreserveOrder(true)}: the job stops
-     * rather than write a record that was overtaken. {@link Operation#TRUNCATE} and {@link Operation#SYNC_END} go to
-     * every partition of the table's topic; {@link Operation#COMMIT} and {@link Operation#SCHEMA_CHANGE} give no message.
+     * rather than write a record that was overtaken. A row that a {@link Operation#TRUNCATE} or a reading of its
+     * table removes gets a tombstone, so by key a topic equals its table. {@link Operation#COMMIT} and {@link Operation#SCHEMA_CHANGE} give no message.
      *
      * @param name up to 50 letters, digits, '-' and '_'. It names the sink's transactions, so two sinks that write to
      *     one Kafka cluster at once need two names
@@ -50,7 +50,8 @@ public final class KafkaCdcSinks {
 
         /**
          * Sets the topic, in which {@code {database}}, {@code {schema}} and {@code {table}} stand for a table's names.
-         * The default is the sink's name followed by {@code .{schema}.{table}}. A missing topic is created.
+         * The default is the sink's name followed by {@code .{schema}.{table}}. A missing topic is created, and
+         * compacted if the table has a key.
          */
         public Builder setTopic(String pattern) {
             options.topic(pattern);
@@ -93,7 +94,7 @@ public final class KafkaCdcSinks {
             return this;
         }
 
-        /** Sets the URL of the schema registry, which {@link MessageFormat#AVRO} needs. */
+        /** Sets the URL of the schema registry, which the Avro formats need. */
         public Builder setSchemaRegistry(String url) {
             return setProperty(Registry.URL, url);
         }
@@ -113,7 +114,7 @@ public final class KafkaCdcSinks {
          * @throws IllegalStateException if a setting is missing or contradicts another
          */
         public Sink<ChangeRecord> build() {
-            return SinkProcessor.sink(options.settings(name), false);
+            return SinkSupplier.sink(options.settings(name), false);
         }
     }
 }

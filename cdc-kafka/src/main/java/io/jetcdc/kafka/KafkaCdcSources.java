@@ -5,6 +5,7 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.internal.CdcSources;
 import io.jetcdc.kafka.internal.avro.Registry;
+import io.jetcdc.kafka.internal.avro.RegistrySettings;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.source.TopicCapture;
 import java.util.HashMap;
@@ -22,7 +23,8 @@ public final class KafkaCdcSources {
      * {@link MessageFormat}. Topics that appear later are read too. The offsets are kept in the job's snapshots.
      *
      * <p>The records of one key are in order and have a sequence of this source's own. A {@link Operation#TRUNCATE} comes
-     * once, in its place, however many partitions the topic has. The native timestamp is the commit time. The
+     * once, in its place, however many partitions the topic has. A tombstone whose deletion was
+     * compacted away is a {@link Operation#DELETE} with the key alone. The native timestamp is the commit time. The
      * watermark follows the slowest partition, and stands at the last record's time while nothing is written.
      *
      * @param bootstrapServers {@code host:port}, with commas between brokers
@@ -37,13 +39,23 @@ public final class KafkaCdcSources {
     public static final class Builder {
         private final Map<String, String> properties = new HashMap<>();
         private final Pattern topics;
+        private boolean allowTrimmed;
 
         private Builder(String bootstrapServers, String topics) {
             this.topics = Pattern.compile(topics);
             properties.put(Clients.SERVERS, Clients.checkServers(bootstrapServers));
         }
 
-        /** Sets the URL of the schema registry, which {@link MessageFormat#AVRO} needs. */
+        /**
+         * Sets whether a topic whose first messages Kafka has deleted is read from where it now starts, although rows
+         * are missing then. The default is false, which stops the job.
+         */
+        public Builder setAllowTrimmedTopics(boolean allow) {
+            allowTrimmed = allow;
+            return this;
+        }
+
+        /** Sets the URL of the schema registry, which the Avro formats need. */
         public Builder setSchemaRegistry(String url) {
             return setProperty(Registry.URL, url);
         }
@@ -58,16 +70,15 @@ public final class KafkaCdcSources {
                 throw new IllegalArgumentException("The property " + key + " cannot be set: this source reads every"
                         + " committed message, and keeps its offsets in the job's snapshots");
             }
-            if (key.equals(Registry.URL)) {
-                Registry.checkUrl(value);
-            }
+            RegistrySettings.check(key, value);
             properties.put(key, Objects.requireNonNull(value, "value"));
             return this;
         }
 
         /** Returns the source. Later changes to this builder do not affect it. */
         public StreamSource<ChangeRecord> build() {
-            return CdcSources.of("kafka(" + topics + ")", new TopicCapture(new Clients(properties), topics));
+            return CdcSources.of(
+                    "kafka(" + topics + ")", new TopicCapture(new Clients(properties), topics, allowTrimmed));
         }
     }
 }

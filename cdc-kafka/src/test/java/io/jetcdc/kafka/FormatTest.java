@@ -17,11 +17,16 @@ import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.model.row.ValueType;
 import io.jetcdc.kafka.internal.avro.AvroEncoder;
 import io.jetcdc.kafka.internal.avro.Registry;
+import io.jetcdc.kafka.internal.debezium.DebeziumEncoder;
+import io.jetcdc.kafka.internal.debezium.DebeziumModes;
 import io.jetcdc.kafka.internal.format.JsonEncoder;
 import io.jetcdc.kafka.internal.format.MaxwellEncoder;
 import io.jetcdc.kafka.internal.format.TableEncoder;
+import io.jetcdc.kafka.internal.message.Formats;
+import io.jetcdc.kafka.internal.message.MessageDecoder;
+import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.server.Golden;
-import io.jetcdc.testkit.server.RegistryStandIn;
+import io.jetcdc.testkit.server.SchemaRegistry;
 import java.io.File;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -50,7 +55,6 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.kafka.common.errors.SerializationException;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,7 +108,7 @@ class FormatTest {
     private static final RowChange UPDATE =
             new RowChange(Operation.UPDATE, SCHEMA, AWKWARD, USUAL, 1_700_000_000_000L, 42, 3, PROVENANCE, null, false);
 
-    private final RegistryStandIn registry = RegistryStandIn.start();
+    private final SchemaRegistry registry = SchemaRegistry.shared();
     private final Map<String, String> properties = Map.of(Registry.URL, registry.url());
     private final ChangeRecordDeserializer deserializer = new ChangeRecordDeserializer();
 
@@ -113,17 +117,15 @@ class FormatTest {
         deserializer.configure(properties, false);
     }
 
-    @AfterEach
-    void stopRegistry() {
-        registry.close();
-    }
-
     @ParameterizedTest
     @CsvSource({"JSON, json-v1.json", "MAXWELL, maxwell-v1.json", "AVRO, avro-v1.bin"})
     void messagesAreWrittenAsTheGoldenFileAndItIsRead(MessageFormat format, String file) {
-        assertThat(encoder(format).value(UPDATE)).isEqualTo(Golden.bytes(file));
-
-        ChangeRecord read = deserializer.deserialize("t", Golden.bytes(file));
+        byte[] golden = Golden.bytes(file);
+        if (format == MessageFormat.AVRO) {
+            ByteBuffer.wrap(golden).putInt(1, registry.register("AVRO-value", Golden.text("avro-v1.avsc")));
+        }
+        assertThat(encoder(format).value(UPDATE)).isEqualTo(golden);
+        ChangeRecord read = deserializer.deserialize("t", golden);
         assertThat(read.operation()).isEqualTo(Operation.UPDATE);
         assertThat(read.timestamp()).isEqualTo(UPDATE.timestamp());
         assertThat(read.key().toJson()).isEqualTo(UPDATE.key().toJson());
@@ -139,8 +141,83 @@ class FormatTest {
     void avroSchemasAreTheGoldenOnes() {
         encoder(MessageFormat.AVRO);
 
-        assertThat(registry.versions("t-value"))
+        assertThat(registry.versions("AVRO-value"))
+                .map(text -> new Schema.Parser().parse(text))
                 .containsExactly(new Schema.Parser().parse(Golden.text("avro-v1.avsc")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DEBEZIUM, debezium-v1.json", "DEBEZIUM_SCHEMALESS, debezium-schemaless-v1.json"})
+    void debeziumsMessagesAreTheGoldenOnes(MessageFormat format, String file) {
+        TableEncoder encoder = encoder(format);
+        String written = Topic.text(encoder.key(USUAL)) + "\n"
+                + Topic.text(encoder.value(sample(format))).replaceAll("(\"op\":\"u\"),.*?}", "$1}") + "\n";
+        assertThat(written).isEqualTo(Golden.text(file));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DEBEZIUM", "DEBEZIUM_AVRO"})
+    void debeziumsLogicalTypesComeBackAsJavas(MessageFormat format) {
+        TableEncoder encoder = encoder(format);
+        RowChange read =
+                new MessageDecoder(Registry.of(properties)).decode(encoder.key(USUAL), encoder.value(sample(format)));
+        Object[] expected = USUAL.clone();
+        expected[ValueType.BIG_INTEGER.ordinal()] = new BigDecimal(BigInteger.TWO.pow(63));
+        expected[ValueType.TIME.ordinal()] = Duration.parse("PT4H5M");
+        expected[ValueType.OFFSET_TIME.ordinal()] = OffsetTime.parse("02:05:06.007Z");
+        assertThat(read.after()).isEqualTo(expected);
+        assertThat(read.key()).isEqualTo(UPDATE.key());
+    }
+
+    @Test
+    void aValueThatDebeziumWouldFalsifyIsRefusedWithItsRemedy() {
+        assertThatThrownBy(() -> encoder(MessageFormat.DEBEZIUM).value(UPDATE))
+                .hasMessageContainingAll("the column 'decimal'", "decimal.handling.mode")
+                .hasMessageNotContaining("NaN");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKeyIsReadBackWithTheSchemaOfItsValue(MessageFormat format) {
+        TableEncoder encoder = encoder(format);
+        MessageDecoder decoder = new MessageDecoder(Registry.of(properties));
+        RowChange read = decoder.decode(encoder.key(USUAL), encoder.value(sample(format)));
+        assertThat(read.tableSchema().keyOf(decoder.rowOf(encoder.key(USUAL), read.tableSchema())))
+                .isEqualTo(read.tableSchema().keyOf(read.after()))
+                .hasSize(2);
+        if (Formats.hasMarkers(format)) {
+            assertThat(decoder.rowOf(encoder.markerKey(Operation.TRUNCATE), read.tableSchema()))
+                    .isNull();
+        }
+    }
+
+    @Test
+    void aWrongUrlOrASettingThatWouldBeIgnoredIsRefused() {
+        assertThatThrownBy(() ->
+                        new Registry(Map.of(Registry.URL, registry.url().replace("/apis/ccompat/v6", ""))).check())
+                .hasMessageContaining("does not answer like a schema registry");
+        KafkaCdcSinks.Builder sink =
+                KafkaCdcSinks.kafka("n", "h:1").setProperty("basic.auth.credentials.source", "USER_INFO");
+        Map.of(
+                        "auto.register.schemas",
+                        "false",
+                        "value.subject.name.strategy",
+                        "Record",
+                        "basic.auth.credentials.source",
+                        "SASL_INHERIT",
+                        "schema.registry.basic.auth.user.info",
+                        "u:s3cret",
+                        "bearer.auth.client.id",
+                        "x",
+                        "time.precision.mode",
+                        "connect")
+                .forEach((key, value) -> assertThatThrownBy(() -> sink.setProperty(key, value))
+                        .hasMessageContaining(key)
+                        .hasMessageNotContaining("s3cret"));
+    }
+
+    private static RowChange sample(MessageFormat format) {
+        return Formats.isDebezium(format) ? change(Operation.UPDATE, null, USUAL) : UPDATE;
     }
 
     @ParameterizedTest
@@ -201,7 +278,7 @@ class FormatTest {
     @CsvSource(delimiter = '|', textBlock = """
             hello                              | not JSON
             [1]                                | an object
-            {"id":1}                           | neither the format json nor maxwell
+            {"id":1}                           | none of the formats
             {"version":2,"op":"c"}             | Use a newer release
             {"version":1,"op":"c"}             | no member 'database'
             """)
@@ -214,11 +291,11 @@ class FormatTest {
     @ParameterizedTest
     @EnumSource
     void aDamagedMessageIsReadOrRefusedButNeverCrashes(MessageFormat format) {
-        byte[] whole = encoder(format).value(UPDATE);
+        byte[] whole = encoder(format).value(sample(format));
         Random random = new Random(1);
         int refused = 0;
         for (int i = 0; i < 3_000; i++) {
-            byte[] damaged = Arrays.copyOf(whole, i % 4 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
+            byte[] damaged = Arrays.copyOf(whole, i % 4 == 0 ? 6 + random.nextInt(whole.length - 6) : whole.length);
             // Avro's header stays, or each round would ask the registry.
             damaged[Math.min(damaged.length - 1, 5 + random.nextInt(whole.length))] = (byte) random.nextInt(256);
             try {
@@ -231,7 +308,7 @@ class FormatTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"JSON", "MAXWELL", "AVRO"})
     @SuppressWarnings("unchecked")
     void aConsumerNeedsNoHazelcast(MessageFormat format) throws Exception {
         List<URL> urls = new ArrayList<>();
@@ -282,16 +359,28 @@ class FormatTest {
                         new TimeConversions.LocalTimestampMicrosConversion())
                 .forEach(data::addLogicalTypeConversion);
         assertThat(message[0]).isZero();
-        Schema schema = registry.schema(ByteBuffer.wrap(message).getInt(1));
+        Schema schema = new Schema.Parser()
+                .parse(registry.schema(ByteBuffer.wrap(message).getInt(1)));
         return new GenericDatumReader<GenericRecord>(schema, schema, data)
                 .read(null, DecoderFactory.get().binaryDecoder(message, 5, message.length - 5, null));
     }
 
     private TableEncoder encoder(MessageFormat format) {
+
         return switch (format) {
             case JSON -> new JsonEncoder(SCHEMA, false);
             case MAXWELL -> new MaxwellEncoder(SCHEMA);
-            case AVRO -> new AvroEncoder(SCHEMA, "t", false, new Registry(properties));
+            case AVRO -> new AvroEncoder(SCHEMA, format.name(), false, new Registry(properties));
+            default ->
+                new DebeziumEncoder(
+                        SCHEMA,
+                        new DebeziumEncoder.Target(
+                                "shop",
+                                format.name(),
+                                false,
+                                format == MessageFormat.DEBEZIUM,
+                                DebeziumModes.of(Map.of()),
+                                Formats.isAvro(format) ? new Registry(properties) : null));
         };
     }
 

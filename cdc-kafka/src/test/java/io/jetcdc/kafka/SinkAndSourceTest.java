@@ -1,5 +1,6 @@
 package io.jetcdc.kafka;
 
+import static io.jetcdc.kafka.Fixtures.pipeline;
 import static io.jetcdc.testkit.contract.Wait.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,12 +19,10 @@ import com.hazelcast.jet.pipeline.WindowDefinition;
 import io.jetcdc.CdcControl;
 import io.jetcdc.CdcSinks;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.postgres.PostgresCdcSources;
 import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
 import io.jetcdc.testkit.server.PostgresServer;
-import io.jetcdc.testkit.server.RegistryStandIn;
 import io.jetcdc.testkit.server.TestDatabase;
 import io.jetcdc.testkit.server.TlsMaterial;
 import java.util.ArrayList;
@@ -81,37 +80,29 @@ class SinkAndSourceTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"JSON", "MAXWELL", "AVRO", "DEBEZIUM_SCHEMALESS"})
     void aMapFedThroughKafkaEqualsTheTableThroughATruncateAndARestart(MessageFormat format) throws Exception {
-        try (RegistryStandIn registry = RegistryStandIn.start()) {
-            KafkaCdcSources.Builder source = KafkaCdcSources.kafka(broker.address(), name + "\\..*");
-            if (format == MessageFormat.AVRO) {
-                sink.setSchemaRegistry(registry.url());
-                source.setSchemaRegistry(registry.url());
-            }
-            db.execute("INSERT INTO a SELECT n, 0 FROM generate_series(1, 300) n");
-            Job writer =
-                    submit(database(), sink.setFormat(format).setPartitions(3).build());
-            catchUp(writer);
-            Job reader = submit(
-                    source.build(),
-                    CdcSinks.map(
-                            name,
-                            record -> "" + record.key().toMap().get("id"),
-                            record -> "" + record.value().toMap().get("n")));
-            awaitMapEqualsTable();
+        db.execute("INSERT INTO a SELECT n, 0 FROM generate_series(1, 300) n");
+        Job writer =
+                submit(database(), Fixtures.sink(name, format).setPartitions(3).build());
+        catchUp(writer);
+        Job reader = submit(
+                Fixtures.topics(name + "\\..*", format).build(),
+                CdcSinks.map(
+                        name,
+                        record -> "" + record.key().toMap().get("id"),
+                        record -> "" + record.value().toMap().get("n")));
+        awaitMapEqualsTable();
 
-            db.execute("TRUNCATE a", "INSERT INTO a SELECT n, 1 FROM generate_series(200, 400) n");
-            Wait.until("the reader to run", () -> reader.getStatus() == JobStatus.RUNNING);
-            reader.restart();
-            db.execute("UPDATE a SET n = id WHERE id % 2 = 0", "DELETE FROM a WHERE id % 3 = 0");
-            awaitMapEqualsTable();
+        db.execute("TRUNCATE a", "INSERT INTO a SELECT n, 1 FROM generate_series(200, 400) n");
+        Wait.until("the reader to run", () -> reader.getStatus() == JobStatus.RUNNING);
+        reader.restart();
+        db.execute("UPDATE a SET n = id WHERE id % 2 = 0", "DELETE FROM a WHERE id % 3 = 0");
+        awaitMapEqualsTable();
 
-            Map<Integer, Long> sizes = new Topic(broker, name + ".public.a")
-                    .messages().stream()
-                            .collect(Collectors.groupingBy(ConsumerRecord::partition, Collectors.counting()));
-            assertThat(sizes.values()).hasSize(3).allMatch(size -> size > 150);
-        }
+        Map<Integer, Long> sizes = new Topic(broker, name + ".public.a")
+                .messages().stream().collect(Collectors.groupingBy(ConsumerRecord::partition, Collectors.counting()));
+        assertThat(sizes.values()).hasSize(3).allMatch(size -> size > 150);
     }
 
     @Test
@@ -223,13 +214,7 @@ class SinkAndSourceTest {
     }
 
     private StreamSource<ChangeRecord> database() {
-        return PostgresCdcSources.postgres(Topic.unique("source"))
-                .setDatabaseAddress(db.host())
-                .setDatabasePort(db.port())
-                .setDatabaseName(db.name())
-                .setDatabaseUser(db.user())
-                .setDatabasePassword(db.password())
-                .build();
+        return Fixtures.source(Topic.unique("source"), db).build();
     }
 
     private void catchUp(Job job) throws Exception {
@@ -243,11 +228,5 @@ class SinkAndSourceTest {
         Job job = member.getJet().newJob(pipeline(from, to), config);
         jobs.add(job);
         return job;
-    }
-
-    private static Pipeline pipeline(StreamSource<ChangeRecord> from, Sink<ChangeRecord> to) {
-        Pipeline pipeline = Pipeline.create();
-        pipeline.readFrom(from).withoutTimestamps().writeTo(to);
-        return pipeline;
     }
 }

@@ -8,6 +8,7 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.Engine;
 import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.internal.spi.options.SourceOptions;
@@ -72,6 +73,16 @@ public final class MySqlCdcSources {
         /** Sets the server id under which the binlog is read. By default each connection takes a random one. */
         public Builder setDatabaseClientId(int id) {
             return serverId(id);
+        }
+
+        /**
+         * Sets whether {@link ChangeRecord#transactionId()} is the server's XID, as in Maxwell's format, in place of the GTID
+         * or the position. The XID is logged last, so a transaction is read whole before its first row is delivered. A
+         * transaction without one, such as a TRUNCATE, keeps its other id. The default is false.
+         */
+        public Builder setUseXids(boolean xids) {
+            options.set(Flag.XIDS, xids);
+            return this;
         }
 
         /** Captures only the databases that match. The server's own databases are never captured. */

@@ -7,7 +7,8 @@ import io.jetcdc.kafka.ChangeRecordDeserializer;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
 import io.jetcdc.testkit.server.Ports;
-import io.jetcdc.testkit.server.RegistryStandIn;
+import io.jetcdc.testkit.server.RegistryGateway;
+import io.jetcdc.testkit.server.SchemaRegistry;
 import io.jetcdc.testkit.server.TestDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +29,7 @@ class ChangeLogIT {
     @Test
     void aCommandMakesAMemberWriteATableToKafkaInAvro() throws Exception {
         try (TestDatabase database = Servers.customers(Servers.of("postgres"));
-                RegistryStandIn registry = RegistryStandIn.start();
+                RegistryGateway registry = SchemaRegistry.shared().gateway();
                 Installation installation = Installation.ofJetCdc(folder)) {
             installation.keepOnly("core", "postgres", "kafka", "changelog");
             String port = Integer.toString(Ports.free());
@@ -54,7 +55,7 @@ class ChangeLogIT {
         }
     }
 
-    private static List<String> read(KafkaBroker broker, RegistryStandIn registry, int count) {
+    private static List<String> read(KafkaBroker broker, RegistryGateway registry, int count) {
         Map<String, Object> properties = Map.of(
                 "bootstrap.servers",
                 broker.address(),

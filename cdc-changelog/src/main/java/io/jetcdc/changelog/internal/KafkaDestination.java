@@ -15,15 +15,16 @@ import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.kafka.MessageFormat;
+import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
+import io.jetcdc.kafka.internal.message.Formats;
 import io.jetcdc.kafka.internal.sink.KafkaEndpoints;
 import io.jetcdc.kafka.internal.sink.PositionTopic;
 import io.jetcdc.kafka.internal.sink.SinkOptions;
-import io.jetcdc.kafka.internal.sink.SinkProcessor;
 import io.jetcdc.kafka.internal.sink.SinkSettings;
+import io.jetcdc.kafka.internal.sink.SinkSupplier;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
@@ -34,8 +35,8 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
     public String describe() {
         SinkSettings sink = KafkaKeys.options(source.definition())
                 .settings(source.definition().name());
-        return "kafka " + sink.clients().servers() + " " + sink.topic().text() + " ("
-                + sink.format().name().toLowerCase(Locale.ROOT) + ")";
+        return "kafka " + sink.clients().servers() + " " + sink.topic().text() + " (" + Formats.nameOf(sink.format())
+                + ")";
     }
 
     @Override
@@ -43,7 +44,7 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
         Pipeline pipeline = Pipeline.create().setPreserveOrder(true);
         SinkSettings settings = settings();
         StreamSource<ChangeRecord> records =
-                settings.markCommits() ? source.build(Flag.TRANSACTION_ENDS) : source.build();
+                settings.markCommits() ? source.build(Flag.TRANSACTION_ENDS, Flag.XIDS) : source.build();
         StreamStage<Object> items = pipeline.readFrom(
                         CdcSources.withExternalState(records, new PositionTopic(settings)))
                 .withoutTimestamps();
@@ -53,7 +54,7 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
                     && change.operation() == Operation.UPDATE
                     && change.changedColumns().isEmpty()));
         }
-        items.writeTo(SinkProcessor.sink(settings, true));
+        items.writeTo(SinkSupplier.sink(settings, true));
         return pipeline;
     }
 
@@ -72,7 +73,8 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
     @Override
     public void prepare() {
         run("start '" + source.definition().name() + "'", settings -> {
-            KafkaEndpoints.reach(settings, true).close();
+            KafkaEndpoints.reach(settings, Registry.of(settings.clients().properties()), true)
+                    .close();
             new PositionTopic(settings).settle();
         });
     }
@@ -97,8 +99,12 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
     private SinkSettings settings() {
         SinkOptions options = KafkaKeys.options(source.definition());
         String name = source.definition().name();
-        options.markCommits(options.settings(name).format() == MessageFormat.MAXWELL
-                && source.capture().has(Capability.COMMANDS));
+        boolean readsAgain = source.capture().has(Capability.COMMANDS);
+        options.markCommits(options.settings(name).format() == MessageFormat.MAXWELL && readsAgain);
+        // The sources that can read again notice other columns themselves.
+        options.source(
+                readsAgain ? "" : source.definition().patterns(Setting.COLUMNS).toString(),
+                source.definition().flag(Setting.SNAPSHOT, true));
         return options.settings(name);
     }
 

@@ -259,7 +259,7 @@ final class LogFollower<P> implements LogListener<P> {
         return new Provenance(
                 output.source(),
                 state.lineage(),
-                open.id(),
+                open.shownId(),
                 open.start(),
                 open.threadId(),
                 statement,

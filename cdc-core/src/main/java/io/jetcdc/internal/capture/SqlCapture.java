@@ -47,6 +47,11 @@ public record SqlCapture<P>(SqlSettings settings, Dialect<P> dialect) implements
     }
 
     @Override
+    public String product() {
+        return dialect.product();
+    }
+
+    @Override
     public void run(CaptureContext<ChangeRecord> context) {
         int reader =
                 SnapshotPlanner.readerIndex(context.processorIndex(), context.processorCount(), context.memberCount());

@@ -37,6 +37,11 @@ public interface Capture<T> extends Serializable {
         return "";
     }
 
+    /** Returns whose SQL types its columns have, {@code mysql} or {@code postgresql}; or nothing if that is not known. */
+    default String product() {
+        return "";
+    }
+
     /**
      * Reads until there is nothing left, which completes this processor and drops its state from later checkpoints, or
      * until the context throws {@link java.util.concurrent.CancellationException}. Any other exception fails the job.

@@ -19,6 +19,11 @@ public interface Dialect<P> extends Serializable {
     /** Returns a handle that connects when first used, so that it can be aborted while it connects. */
     Database<P> open(ILogger logger);
 
+    /** See {@link Capture#product}. */
+    default String product() {
+        return "";
+    }
+
     /** Returns bytes that start with their format's version. */
     byte[] encode(P position);
 

@@ -13,7 +13,8 @@ public enum Flag {
     REFRESH_ON_RECONNECT("setShouldStateBeResetOnReconnect", false, null, "refresh-on-reconnect"),
     REFRESH_ON_SCHEMA_CHANGE("setRefreshOnSchemaChange", true, null, "refresh-on-schema-change"),
     SYNC_MARKERS("setIncludeSyncMarkers", false, null, "sync-markers"),
-    SKIP_UNREADY_TABLES("setSkipUnreadyTables", false, null, "skip-unready-tables");
+    SKIP_UNREADY_TABLES("setSkipUnreadyTables", false, null, "skip-unready-tables"),
+    XIDS("setUseXids", false, null, "xids");
 
     public final String setter;
     public final boolean byDefault;

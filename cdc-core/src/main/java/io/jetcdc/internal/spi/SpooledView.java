@@ -4,15 +4,8 @@ import io.jetcdc.CdcException;
 import io.jetcdc.internal.model.codec.ValueCodec;
 import io.jetcdc.internal.model.row.Rows;
 import io.jetcdc.internal.model.row.TableSchema;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import java.io.DataInput;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,13 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpooledView<P> implements TableView<P> {
     private static final long MAX_HEAP_BYTES = 4 << 20;
-    private static final int BUFFER_BYTES = 1 << 16;
 
     private final TableSchema schema;
     private final ViewPoint<P> point;
     private final List<@Nullable Object[]> first = new ArrayList<>();
-    private @Nullable FileChannel file;
-    private @Nullable DataOutputStream out;
+    private @Nullable Spool file;
     private long heapBytes;
     private long rowsInFile;
 
@@ -86,13 +77,11 @@ public final class SpooledView<P> implements TableView<P> {
             int limit,
             Consumer<@Nullable Object[]> rows) {
         first.forEach(rows);
-        if (out == null || file == null) {
+        if (file == null) {
             return;
         }
         try {
-            out.flush();
-            DataInputStream in = new DataInputStream(
-                    new BufferedInputStream(Channels.newInputStream(file.position(0)), BUFFER_BYTES));
+            DataInput in = file.in();
             for (long left = rowsInFile; left > 0; left--) {
                 @Nullable Object[] row = new Object[schema.columns().size()];
                 for (int i = 0; i < row.length; i++) {
@@ -107,12 +96,8 @@ public final class SpooledView<P> implements TableView<P> {
 
     @Override
     public void close() {
-        try {
-            if (file != null) {
-                file.close();
-            }
-        } catch (IOException ignored) {
-            // Its content is no longer needed.
+        if (file != null) {
+            file.close();
         }
     }
 
@@ -123,16 +108,11 @@ public final class SpooledView<P> implements TableView<P> {
             return;
         }
         try {
-            if (out == null) {
-                file = FileChannel.open(
-                        Files.createTempFile("jet-cdc-", ".rows"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
-                out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+            if (file == null) {
+                file = new Spool();
             }
             for (Object value : row) {
-                ValueCodec.write(out, value);
+                ValueCodec.write(file.out(), value);
             }
             rowsInFile++;
         } catch (IOException e) {

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param id the same each time that the transaction is read
  * @param commitTime in epoch milliseconds
  * @param start the position from which this transaction is the first to be read
+ * @param shownId the id that its records bear
  */
 public record Transaction<P>(
-        String id, long commitTime, @Nullable Long threadId, P start) {}
+        String id, long commitTime, @Nullable Long threadId, P start, String shownId) {
+    public Transaction(String id, long commitTime, @Nullable Long threadId, P start) {
+        this(id, commitTime, threadId, start, id);
+    }
+}

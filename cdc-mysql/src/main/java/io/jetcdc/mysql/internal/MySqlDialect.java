@@ -43,4 +43,9 @@ public record MySqlDialect(MySqlSettings settings) implements Dialect<BinlogPosi
     public ViewPoint<BinlogPosition> parseViewPoint(String text) {
         return Point.parse(text);
     }
+
+    @Override
+    public String product() {
+        return "mysql";
+    }
 }

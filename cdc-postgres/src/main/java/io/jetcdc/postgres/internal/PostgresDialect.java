@@ -59,4 +59,9 @@ public record PostgresDialect(PostgresSettings settings) implements Dialect<WalP
     public boolean needsGuard() {
         return true;
     }
+
+    @Override
+    public String product() {
+        return "postgresql";
+    }
 }

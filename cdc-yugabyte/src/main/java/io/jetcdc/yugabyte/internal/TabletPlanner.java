@@ -91,9 +91,8 @@ final class TabletPlanner {
         if (!settings.is(StartMode.STREAM_ONLY) && context.store().heldTables() != null) {
             throw new CdcException(
                     CdcException.Kind.SET_UP,
-                    "A map that this job feeds holds rows already, and a snapshot of YugabyteDB cannot tell it which"
-                            + " of them are gone.",
-                    "clear the map, and submit the job again with a processing guarantee.");
+                    "A map or a topic that this job feeds holds rows already, and a snapshot of YugabyteDB cannot tell it which of them are gone.",
+                    "clear the map or delete the topics, and submit the job again with a processing guarantee.");
         }
         String given = settings.streamId();
         String recordType = given == null

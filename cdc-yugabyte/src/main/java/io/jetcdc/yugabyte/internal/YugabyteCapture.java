@@ -31,6 +31,11 @@ public final class YugabyteCapture implements Capture<ChangeRecord> {
     }
 
     @Override
+    public String product() {
+        return "postgresql";
+    }
+
+    @Override
     public int localParallelism() {
         return settings.localParallelism();
     }

@@ -29,12 +29,12 @@ final class KafkaTrial {
 
     static void run(JetTrial jet, Trial trial) throws Exception {
         MessageFormat format = MessageFormat.valueOf(trial.get(Key.FORMAT));
-        String topic = trial.get(Key.FORMAT) + "-" + trial.port();
+        String topic = trial.get(Key.FORMAT) + "-" + ProcessHandle.current().pid();
         KafkaCdcSinks.Builder sink = KafkaCdcSinks.kafka(topic, trial.get(Key.BROKER))
                 .setFormat(format)
                 .setTopic(topic)
                 .setPartitions(1);
-        if (format == MessageFormat.AVRO) {
+        if (format.name().endsWith("AVRO")) {
             sink.setSchemaRegistry(trial.get(Key.REGISTRY));
         }
         Pipeline pipeline = Pipeline.create().setPreserveOrder(true);

@@ -3,6 +3,7 @@ package io.jetcdc.changelog.internal.definition;
 import io.jetcdc.kafka.MessageFormat;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
+import io.jetcdc.kafka.internal.message.Formats;
 import io.jetcdc.kafka.internal.sink.SinkOptions;
 
 /** Turns the section {@code kafka} of a definition into a sink's options. It loads only where the Kafka jar is. */
@@ -36,10 +37,12 @@ public final class KafkaKeys {
 
     private static MessageFormat format(String name) {
         for (MessageFormat format : MessageFormat.values()) {
-            if (format.name().equalsIgnoreCase(name)) {
+            if (Formats.nameOf(format).equalsIgnoreCase(name.replace('_', '-'))) {
                 return format;
             }
         }
-        throw new IllegalArgumentException("The format is json, maxwell or avro, not '" + name + "'");
+        throw new IllegalArgumentException(
+                "The format is json, maxwell or avro, or else debezium, debezium-schemaless or debezium-avro, not '"
+                        + name + "'");
     }
 }

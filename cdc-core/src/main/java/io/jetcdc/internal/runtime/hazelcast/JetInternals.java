@@ -11,7 +11,6 @@ import com.hazelcast.internal.serialization.SerializationService;
 import com.hazelcast.jet.JetException;
 import com.hazelcast.jet.core.Processor;
 import com.hazelcast.jet.core.ProcessorMetaSupplier;
-import com.hazelcast.jet.core.ProcessorSupplier;
 import com.hazelcast.jet.impl.JetEvent;
 import com.hazelcast.jet.impl.execution.init.Contexts;
 import com.hazelcast.jet.impl.pipeline.SinkImpl;
@@ -38,12 +37,9 @@ public final class JetInternals {
         return new SinkImpl<>(name, processors, SinkImpl.Type.DISTRIBUTED_PARTITIONED, keyFn);
     }
 
-    /** Returns a sink with one processor in the whole cluster. */
-    public static <T> Sink<T> singleSink(String name, ProcessorSupplier processor) {
-        return new SinkImpl<>(
-                name,
-                ProcessorMetaSupplier.forceTotalParallelismOne(processor, name),
-                SinkImpl.Type.TOTAL_PARALLELISM_ONE);
+    /** Returns a sink that gets all items on one member. Its supplier must have {@code forceTotalParallelismOne} with the name. */
+    public static <T> Sink<T> singleSink(String name, ProcessorMetaSupplier processor) {
+        return new SinkImpl<>(name, processor, SinkImpl.Type.TOTAL_PARALLELISM_ONE);
     }
 
     /** Returns the function by which the job's edges partition a key. */

@@ -72,6 +72,7 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
                         keeps,
                         predecessor,
                         capture.has(Capability.UNNAMED_OBJECTS),
+                        capture.product(),
                         capture.address()));
     }
 

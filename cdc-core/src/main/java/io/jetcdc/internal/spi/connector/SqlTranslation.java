@@ -41,7 +41,7 @@ public final class SqlTranslation {
         this.sql = sql;
         refuse(sql.startPosition() != null, "setStartPosition");
         refuse(sql.startTime() != null, "setStartTime");
-        Stream.of(Flag.SYNC_MARKERS, Flag.SKIP_UNREADY_TABLES, Flag.REFRESH_ON_RECONNECT)
+        Stream.of(Flag.SYNC_MARKERS, Flag.SKIP_UNREADY_TABLES, Flag.REFRESH_ON_RECONNECT, Flag.XIDS)
                 .forEach(flag -> refuse(sql.is(flag), flag.setter));
         refuse(!(sql.login().passwords() instanceof Login.Fixed), "a supplier of the password");
 

@@ -1,27 +1,23 @@
 package io.jetcdc.kafka.internal.avro;
 
 import io.jetcdc.Operation;
-import io.jetcdc.ParsingException;
 import io.jetcdc.Tablet;
 import io.jetcdc.internal.model.record.Provenance;
 import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.kafka.internal.format.Cell;
 import io.jetcdc.kafka.internal.format.ColumnTypes;
 import io.jetcdc.kafka.internal.format.Envelope;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
-import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link AvroEncoder} wrote, each message by the schema that it was written with. Thread-safe. */
@@ -32,46 +28,57 @@ public final class AvroDecoder {
     private record Layout(TableSchema schema, List<AvroType> types) {}
 
     private final Registry registry;
-    private final Map<Integer, Schema> schemas = new ConcurrentHashMap<>();
+
     private final Map<Origin, Layout> layouts = new ConcurrentHashMap<>();
 
     public AvroDecoder(Registry registry) {
         this.registry = registry;
     }
 
-    public RowChange decode(byte[] bytes) {
-        int header = AvroEncoder.HEADER_BYTES;
-        if (bytes.length <= header) {
-            throw new ParsingException("it is too short for Avro");
-        }
-        int schemaId = ByteBuffer.wrap(bytes).getInt(1);
-        Schema written = schemas.computeIfAbsent(schemaId, this::fetch);
-        try {
-            Decoder in = DecoderFactory.get().binaryDecoder(bytes, header, bytes.length - header, null);
-            return Envelope.checked(read(in, schemaId, written));
-        } catch (IOException
-                | AvroRuntimeException
-                | DateTimeException
-                | IllegalArgumentException
-                | UnsupportedOperationException e) {
-            throw new ParsingException("it does not fit the Avro schema " + schemaId + ": " + e, e);
-        }
+    /** Tells whether a value's schema is one of ours. */
+    public static boolean reads(Schema written) {
+        return written.getType() == Schema.Type.RECORD && written.getProp(AvroSchemas.VERSION_PROPERTY) != null;
     }
 
-    private Schema fetch(int schemaId) {
-        Schema schema = registry.schema(schemaId);
-        String version = schema.getProp(AvroSchemas.VERSION_PROPERTY);
-        if (version == null) {
-            throw new ParsingException("its Avro schema, " + schema.getFullName() + ", is not that of a change record");
+    public RowChange decode(byte[] bytes) {
+        int schemaId = AvroFrame.schemaId(bytes);
+        Schema written = registry.schema(schemaId);
+        Envelope.checkVersion(written.getProp(AvroSchemas.VERSION_PROPERTY), AvroSchemas.VERSION);
+        return AvroFrame.read(bytes, in -> Envelope.checked(read(in, schemaId, written)));
+    }
+
+    /** Returns the values of a message's key by column, or nothing if it is a marker's or another table's. */
+    public Map<String, @Nullable Object> key(byte[] bytes, TableSchema table) {
+        Schema written = registry.schema(AvroFrame.schemaId(bytes));
+        if (!written.getFullName().equals(AvroSchemas.key(table).getFullName())) {
+            return Map.of();
         }
-        Envelope.checkVersion(version, AvroSchemas.VERSION);
-        return schema;
+        Layout layout = layout(table.id(), written, List.of());
+        return AvroFrame.read(bytes, in -> {
+            List<Column> columns = layout.schema.columns();
+            Map<String, @Nullable Object> values = new HashMap<>();
+            for (int i = 0; i < columns.size(); i++) {
+                values.put(columns.get(i).name(), layout.types.get(i).read(in));
+            }
+            String extra = optional(in);
+            if (extra != null && !extra.startsWith("[")) {
+                return Map.of();
+            }
+            List<Cell> exact = extra == null ? List.of() : Cell.parse(extra).elements();
+            for (int i = 0; i < exact.size(); i++) {
+                values.put(columns.get(i).name(), exact.get(i).as(columns.get(i)));
+            }
+            return values;
+        });
     }
 
     private RowChange read(Decoder in, int schemaId, Schema written) throws IOException {
         Operation operation = Operation.get(optional(in));
         TableId table = new TableId(in.readString(), in.readString(), in.readString());
-        Layout layout = layouts.computeIfAbsent(new Origin(schemaId, table), first -> layout(table, written));
+        Layout layout = layouts.computeIfAbsent(
+                new Origin(schemaId, table),
+                first -> layout(
+                        table, written, (List<?>) AvroSchemas.rowOf(written).getObjectProp(AvroSchemas.KEY_PROPERTY)));
         long timestamp = in.readLong();
         long sequence = in.readLong();
         long index = in.readLong();
@@ -126,10 +133,9 @@ public final class AvroDecoder {
         return in.readIndex() == 0 ? null : in.readString();
     }
 
-    private static Layout layout(TableId table, Schema written) {
+    private static Layout layout(TableId table, Schema written, List<?> key) {
         Map<String, Schema.Field> columns = AvroSchemas.columns(written);
         List<Schema.Field> fields = List.copyOf(columns.values());
-        List<?> key = (List<?>) AvroSchemas.rowOf(written).getObjectProp(AvroSchemas.KEY_PROPERTY);
         TableSchema schema = ColumnTypes.schema(
                 table,
                 List.copyOf(columns.keySet()),

@@ -13,19 +13,18 @@ import io.jetcdc.kafka.internal.format.TableEncoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Avro in Confluent's wire format: a zero byte, the id of the schema, and the binary encoding. */
+/** Our own Avro, each message in an {@link AvroFrame}. */
 public final class AvroEncoder implements TableEncoder {
-    static final int HEADER_BYTES = 5;
 
     private static final int MAX_KEPT_BYTES = 16 * 1024;
 
@@ -35,6 +34,7 @@ public final class AvroEncoder implements TableEncoder {
 
     private final TableSchema schema;
     private final AvroType[] types;
+    private final int keyFields;
     private final byte[] keyHeader;
     private final byte[] valueHeader;
     private final byte[][] heads = new byte[Operation.values().length][];
@@ -44,15 +44,24 @@ public final class AvroEncoder implements TableEncoder {
     private @Nullable Provenance provenance;
     private byte[] provenanceBytes = new byte[0];
 
-    /** Registers the table's schemas. On a {@code shared} topic each table has subjects of its own. */
+    /**
+     * Registers the table's schemas. On a {@code shared} topic each table has subjects of its own. A schema without columns
+     * serves for markers alone, which fit any version, so it takes the latest.
+     */
     public AvroEncoder(TableSchema schema, String topic, boolean shared, Registry registry) {
         this.schema = schema;
         this.types = schema.columns().stream().map(AvroType::of).toArray(AvroType[]::new);
         Schema value = AvroSchemas.value(schema);
         Schema key = AvroSchemas.key(schema);
         TableId id = schema.id();
-        valueHeader = header(registry.register(topic + "-" + (shared ? value.getFullName() : "value"), value, id));
-        keyHeader = header(registry.register(topic + "-" + (shared ? key.getFullName() : "key"), key, id));
+        boolean described = types.length > 0;
+        int valueId = registry.idOf(topic + "-" + (shared ? value.getFullName() : "value"), value, id, described);
+        int keyId = registry.idOf(topic + "-" + (shared ? key.getFullName() : "key"), key, id, described);
+        valueHeader = AvroFrame.header(valueId);
+        keyHeader = AvroFrame.header(keyId);
+        keyFields = described
+                ? schema.keySize()
+                : registry.schema(keyId).getFields().size() - 1;
         for (Operation operation : Operation.values()) {
             heads[operation.ordinal()] = encode(() -> {
                 out.writeFixed(valueHeader);
@@ -84,12 +93,31 @@ public final class AvroEncoder implements TableEncoder {
 
     @Override
     public byte[] markerKey(Operation operation) {
+        return labelled(operation.code());
+    }
+
+    @Override
+    public byte[] uniqueKey() {
+        return labelled(UUID.randomUUID().toString());
+    }
+
+    @Override
+    public String keyForm() {
+        return schema.keySize() == 0 ? "" : "schema " + AvroFrame.schemaId(keyHeader);
+    }
+
+    @Override
+    public boolean adopt(byte[] key) {
+        return AvroFrame.isOne(key) && AvroFrame.schemaId(key) == AvroFrame.schemaId(keyHeader);
+    }
+
+    private byte[] labelled(@Nullable String label) {
         return encode(() -> {
             out.writeFixed(keyHeader);
-            for (int n = 0; n < schema.keySize(); n++) {
+            for (int n = 0; n < keyFields; n++) {
                 out.writeIndex(0);
             }
-            writeOptional(operation.code());
+            writeOptional(label);
         });
     }
 
@@ -187,9 +215,5 @@ public final class AvroEncoder implements TableEncoder {
             out = EncoderFactory.get().binaryEncoder(buffer, out);
         }
         return bytes;
-    }
-
-    private static byte[] header(int schemaId) {
-        return ByteBuffer.allocate(HEADER_BYTES).put((byte) 0).putInt(schemaId).array();
     }
 }

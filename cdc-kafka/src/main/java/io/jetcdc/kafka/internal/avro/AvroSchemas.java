@@ -79,8 +79,10 @@ final class AvroSchemas {
     /** Returns the fields that stand for columns, by the column's name, of a key's or a value's schema. */
     static Map<String, Field> columns(Schema schema) {
         Map<String, Field> columns = new LinkedHashMap<>();
-        for (Field field : rowOf(schema).getFields()) {
-            if (field.getProp(TYPE_PROPERTY) != null) {
+        Schema row = rowOf(schema);
+        boolean ours = schema.getNamespace() != null && schema.getNamespace().startsWith("jetcdc.");
+        for (Field field : row.getFields()) {
+            if (!ours || field.getProp(TYPE_PROPERTY) != null) {
                 String name = field.getProp(NAME_PROPERTY);
                 columns.put(name == null ? field.name() : name, field);
             }
@@ -89,9 +91,12 @@ final class AvroSchemas {
     }
 
     static Schema rowOf(Schema schema) {
-        return schema.getProp(VERSION_PROPERTY) == null
-                ? schema
-                : schema.getField("after").schema().getTypes().get(1);
+        Field after = schema.getField("after");
+        return after != null
+                        && after.schema().isUnion()
+                        && after.schema().getTypes().get(1).getType() == Type.RECORD
+                ? after.schema().getTypes().get(1)
+                : schema;
     }
 
     private static Field field(Column column) {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -45,9 +46,15 @@ public final class Registry {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final int MAX_QUOTED = 500;
 
+    /** A client has threads and cannot be closed, so all that need no stores of their own share one. */
+    private static final class Plain {
+        static final HttpClient CLIENT = client().build();
+    }
+
     private final List<String> urls;
     private final @Nullable String authorization;
     private final HttpClient http;
+    private final Map<Integer, Schema> schemas = new ConcurrentHashMap<>();
 
     public Registry(Map<String, ?> properties) {
         urls = checkUrl(Objects.requireNonNull(properties.get(URL), URL).toString());
@@ -60,20 +67,29 @@ public final class Registry {
         if (authorization != null && !authorization.matches("[ -~]+")) {
             throw new IllegalArgumentException("The property " + TOKEN + " holds characters that no token has");
         }
-        HttpClient.Builder client =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
+
         Map<String, Object> tls = new HashMap<>();
         properties.forEach((key, value) -> {
             if (key.startsWith(PREFIX + "ssl.")) {
                 tls.put(key.substring(PREFIX.length()), value);
             }
         });
-        if (!tls.isEmpty()) {
+        if (tls.isEmpty()) {
+            http = Plain.CLIENT;
+        } else {
             DefaultSslEngineFactory factory = new DefaultSslEngineFactory();
             factory.configure(new AbstractConfig(new ConfigDef().withClientSslSupport(), tls, false).values());
-            client.sslContext(factory.sslContext());
+            http = client().sslContext(factory.sslContext()).build();
         }
-        http = client.build();
+    }
+
+    /** Returns null if the properties name no registry. */
+    public static @Nullable Registry of(Map<String, ?> properties) {
+        return properties.get(URL) == null ? null : new Registry(properties);
+    }
+
+    private static HttpClient.Builder client() {
+        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
     }
 
     /** Returns the URLs of a list with commas, or throws {@link IllegalArgumentException} without repeating any. */
@@ -92,18 +108,38 @@ public final class Registry {
         return urls;
     }
 
-    /** Fails unless the registry answers and accepts the login. */
+    /** Fails unless a registry answers there and accepts the login. */
     public void check() {
-        HttpResponse<String> response = call("/schemas/types", null);
-        // Older registries do not know this path, and a user may lack the right to it.
+        // The prefix keeps the answer short.
+        HttpResponse<String> response = call("/subjects?subjectPrefix=jet-cdc-check", null);
         if (response.statusCode() == 401) {
             throw refusal("accept the login", response);
         }
+        // A user may lack the right to list.
+        if (response.statusCode() != 403
+                && !(response.statusCode() == 200 && response.body().strip().startsWith("["))) {
+            throw new CdcException(
+                    CdcException.Kind.DESTINATION,
+                    String.join(", ", urls) + " does not answer like a schema registry: " + reason(response) + ".",
+                    "correct " + URL + ". That of Apicurio ends in /apis/ccompat/v6 or v7.");
+        }
+    }
+
+    /** Registers a schema and returns its id. Unless {@code exactly} that one is needed, the subject's latest will do. */
+    public int idOf(String subject, Schema schema, TableId table, boolean exactly) {
+        HttpResponse<String> latest = exactly ? null : call(versionsOf(subject) + "/latest", null);
+        return latest != null && latest.statusCode() == 200
+                ? Integer.parseInt(member(latest, "id"))
+                : register(subject, schema, table);
+    }
+
+    private static String versionsOf(String subject) {
+        return "/subjects/" + URLEncoder.encode(subject, UTF_8) + "/versions";
     }
 
     /** Returns the id of the schema, which becomes the subject's next version unless it is one already. */
-    int register(String subject, Schema schema, TableId table) {
-        String versions = "/subjects/" + URLEncoder.encode(subject, UTF_8) + "/versions";
+    private int register(String subject, Schema schema, TableId table) {
+        String versions = versionsOf(subject);
         HttpResponse<String> response = call(versions, JsonValues.toJson(Map.of("schema", schema.toString())));
         if (response.statusCode() == 409) {
             HttpResponse<String> latest = call(versions + "/latest", null);
@@ -119,7 +155,11 @@ public final class Registry {
         return Integer.parseInt(member(response, "id"));
     }
 
-    Schema schema(int id) {
+    public Schema schema(int id) {
+        return schemas.computeIfAbsent(id, this::fetch);
+    }
+
+    private Schema fetch(int id) {
         HttpResponse<String> response = call("/schemas/ids/" + id, null);
         if (response.statusCode() != 200) {
             throw refusal("give the schema " + id, response);

@@ -2,16 +2,21 @@ package io.jetcdc.kafka.internal.client;
 
 import io.jetcdc.internal.spi.url.SourceUrl;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +103,38 @@ public record Clients(Map<String, String> properties) implements Serializable {
         // This client refuses to wait longer for one request than for a whole call.
         config.put("request.timeout.ms", get("default.api.timeout.ms"));
         return Admin.create(config);
+    }
+
+    /** Hands over a consumer's messages before the given ends, or fails if it stops getting nearer to them. */
+    public void readUpTo(
+            Consumer<byte[], byte[]> consumer,
+            Map<TopicPartition, Long> ends,
+            java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> messages) {
+        long patience =
+                Duration.ofMillis(Long.parseLong(get("default.api.timeout.ms"))).toNanos();
+        long progressAt = System.nanoTime();
+        for (long left = left(consumer, ends); left > 0; ) {
+            for (ConsumerRecord<byte[], byte[]> message : consumer.poll(Duration.ofMillis(20))) {
+                if (message.offset()
+                        < ends.getOrDefault(new TopicPartition(message.topic(), message.partition()), 0L)) {
+                    messages.accept(message);
+                }
+            }
+            long before = left;
+            left = left(consumer, ends);
+            progressAt = left < before ? System.nanoTime() : progressAt;
+            if (System.nanoTime() - progressAt > patience) {
+                throw new TimeoutException(
+                        "Timed out reading " + ends.keySet().iterator().next().topic());
+            }
+        }
+    }
+
+    /** Returns how many offsets a consumer is from the given ends. */
+    public static long left(Consumer<?, ?> consumer, Map<TopicPartition, Long> ends) {
+        return ends.entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - consumer.position(end.getKey())))
+                .sum();
     }
 
     /** Waits for an answer of the admin client, and throws its failure as it is. */

@@ -1,5 +1,7 @@
 package io.jetcdc.kafka.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,6 +15,7 @@ import com.fasterxml.jackson.jr.ob.api.ValueReader;
 import com.fasterxml.jackson.jr.ob.impl.JSONReader;
 import io.jetcdc.ParsingException;
 import io.jetcdc.internal.model.json.JsonDocuments;
+import io.jetcdc.internal.model.json.JsonValues;
 import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.row.ValueType;
 import java.io.IOException;
@@ -110,12 +113,27 @@ public record Cell(JsonToken token, String text) {
         return token == JsonToken.VALUE_NULL;
     }
 
-    Map<String, Cell> members() {
+    /** Tells whether two keys are objects with the same members. */
+    public static boolean haveSameNames(byte[] key, byte @Nullable [] other) {
+        try {
+            return other != null
+                    && List.copyOf(object(new String(key, UTF_8)).keySet())
+                            .equals(List.copyOf(object(new String(other, UTF_8)).keySet()));
+        } catch (ParsingException notJson) {
+            return false;
+        }
+    }
+
+    public String json() {
+        return token == JsonToken.VALUE_STRING ? JsonValues.toJson(text) : text;
+    }
+
+    public Map<String, Cell> members() {
         expect(token == JsonToken.START_OBJECT, "an object");
         return object(text);
     }
 
-    List<Cell> elements() {
+    public List<Cell> elements() {
         expect(token == JsonToken.START_ARRAY, "an array");
         try (JsonParser parser = new TextParser(text)) {
             return CELLS.listOfFrom(Cell.class, parser);
@@ -133,8 +151,7 @@ public record Cell(JsonToken token, String text) {
         return as(column.type(), column.array() ? MAX_DIMENSIONS : 0);
     }
 
-    @Nullable
-    Object as(ValueType type, int dimensions) {
+    public @Nullable Object as(ValueType type, int dimensions) {
         if (isNull()) {
             return null;
         }

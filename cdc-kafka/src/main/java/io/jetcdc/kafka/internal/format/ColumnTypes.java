@@ -8,6 +8,7 @@ import io.jetcdc.internal.model.row.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The names that messages give to the types of columns, such as {@code date_time} or {@code int[]}. */
@@ -24,6 +25,18 @@ public final class ColumnTypes {
         return IntStream.range(0, schema.keySize())
                 .mapToObj(n -> schema.columns().get(schema.keyColumn(n)).name())
                 .toList();
+    }
+
+    /** Describes a key in JSON, where all integers look alike. */
+    static String jsonKeyForm(TableSchema schema) {
+        return IntStream.range(0, schema.keySize())
+                .mapToObj(n -> schema.columns().get(schema.keyColumn(n)))
+                .map(column -> column.name() + " "
+                        + switch (column.type()) {
+                            case INT, LONG, BIG_INTEGER -> "integer";
+                            default -> nameOf(column) + " " + column.scale();
+                        })
+                .collect(Collectors.joining(","));
     }
 
     public static TableSchema schema(TableId table, List<String> names, List<String> types, List<String> key) {

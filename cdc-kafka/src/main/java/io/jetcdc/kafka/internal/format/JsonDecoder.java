@@ -1,7 +1,5 @@
 package io.jetcdc.kafka.internal.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonToken;
 import io.jetcdc.Operation;
 import io.jetcdc.ParsingException;
@@ -13,10 +11,12 @@ import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.model.row.ValueType;
+import io.jetcdc.kafka.MessageFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -31,16 +31,39 @@ public final class JsonDecoder {
 
     private final Map<Shape, TableSchema> schemas = new ConcurrentHashMap<>();
 
+    /** Returns the format of a message with these members, or null if it has neither. */
+    public static @Nullable MessageFormat formatOf(Map<String, Cell> members) {
+        if (members.containsKey("version") && members.containsKey("op")) {
+            return MessageFormat.JSON;
+        }
+        return members.containsKey("type") && members.containsKey("database") ? MessageFormat.MAXWELL : null;
+    }
+
     /** Returns null for a message of Maxwell that is not about rows. */
-    public @Nullable RowChange decode(byte[] bytes) {
-        Members message = new Members(Cell.object(new String(bytes, UTF_8)));
-        if (message.all.containsKey("version") && message.all.containsKey("op")) {
-            return Envelope.checked(ours(message));
+    public @Nullable RowChange decode(Map<String, Cell> members) {
+        Members message = new Members(members);
+        return formatOf(members) == MessageFormat.JSON ? Envelope.checked(ours(message)) : maxwell(message);
+    }
+
+    /** Returns the values of a message's key by column, or nothing if it is the key of another table. */
+    public static Map<String, @Nullable Object> key(Map<String, Cell> members, TableSchema schema) {
+        Members key = new Members(members);
+        TableId id = schema.id();
+        boolean maxwell = members.keySet().stream().anyMatch(name -> name.startsWith("pk."));
+        boolean named = maxwell
+                ? key.table().equals(id)
+                : !members.containsKey("__table")
+                        || (id.table().equals(key.text("__table"))
+                                && id.schema().equals(key.text("__schema")));
+        Map<String, @Nullable Object> values = new HashMap<>();
+        for (int n = 0; named && n < schema.keySize(); n++) {
+            Column column = schema.columns().get(schema.keyColumn(n));
+            Cell cell = members.get(maxwell ? "pk." + column.name().toLowerCase(Locale.ROOT) : column.name());
+            if (cell != null) {
+                values.put(column.name(), cell.as(column));
+            }
         }
-        if (message.all.containsKey("type") && message.all.containsKey("database")) {
-            return maxwell(message);
-        }
-        throw new ParsingException("it is JSON, but has neither the format json nor maxwell");
+        return values;
     }
 
     private RowChange ours(Members message) {
@@ -146,8 +169,8 @@ public final class JsonDecoder {
         return old;
     }
 
-    /** Maxwell names no types, so a column gets the narrowest that holds both of its values. */
-    private static String typeOf(Cell value, @Nullable Cell old) {
+    /** Where a message names no types, a column gets the narrowest that holds both of its values. */
+    public static String typeOf(Cell value, @Nullable Cell old) {
         String type = typeOf(value.isNull() && old != null ? old : value);
         String other = old == null || old.isNull() ? type : typeOf(old);
         if (type.equals(other)) {

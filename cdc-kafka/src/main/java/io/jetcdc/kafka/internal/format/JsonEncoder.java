@@ -18,6 +18,7 @@ import io.jetcdc.internal.model.row.ValueType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,21 @@ public final class JsonEncoder implements TableEncoder {
     @Override
     public byte[] markerKey(Operation operation) {
         return ("{\"__op\":" + JsonValues.toJson(operation.code()) + keyOrigin).getBytes(UTF_8);
+    }
+
+    @Override
+    public byte[] uniqueKey() {
+        return ("{\"__row\":\"" + UUID.randomUUID() + "\"" + keyOrigin).getBytes(UTF_8);
+    }
+
+    @Override
+    public String keyForm() {
+        return schema.keySize() == 0 ? "" : ColumnTypes.jsonKeyForm(schema) + keyOrigin;
+    }
+
+    @Override
+    public boolean adopt(byte[] key) {
+        return Cell.haveSameNames(key, key(new Object[schema.columns().size()]));
     }
 
     @Override

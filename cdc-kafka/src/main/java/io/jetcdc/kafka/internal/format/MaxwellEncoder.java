@@ -14,6 +14,8 @@ import io.jetcdc.internal.model.row.TableSchema;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,25 @@ public final class MaxwellEncoder implements TableEncoder {
         values = schema.columns().stream().map(MaxwellValues::new).toArray(MaxwellValues[]::new);
     }
 
+    /** Returns the message that deletes the row of another. */
+    public static byte[] deletionOf(byte[] message) {
+        Map<String, Cell> members = Cell.object(new String(message, UTF_8));
+        StringJoiner out = new StringJoiner(",", "{", "}");
+        for (String name :
+                List.of("database", "schema", "table", "type", "ts", "primary_key_columns", "data", "data_unknown")) {
+            Cell cell = members.get(name);
+            if (cell != null) {
+                out.add("\"" + name + "\":"
+                        + switch (name) {
+                            case "type" -> "\"delete\"";
+                            case "ts" -> Long.toString(System.currentTimeMillis() / 1000);
+                            default -> cell.json();
+                        });
+            }
+        }
+        return out.toString().getBytes(UTF_8);
+    }
+
     /** Returns the message marked as the last of its transaction. */
     public static byte[] withCommit(byte[] message) {
         byte[] marked = Arrays.copyOf(message, message.length - 1 + COMMIT.length);
@@ -74,6 +95,21 @@ public final class MaxwellEncoder implements TableEncoder {
     @Override
     public byte[] markerKey(Operation operation) {
         return (origin + member("type", typeOf(operation)) + "}").getBytes(UTF_8);
+    }
+
+    @Override
+    public byte[] uniqueKey() {
+        return key(new Object[labels.length]);
+    }
+
+    @Override
+    public String keyForm() {
+        return ColumnTypes.jsonKeyForm(schema).toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean adopt(byte[] key) {
+        return Cell.haveSameNames(key, uniqueKey());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jetcdc.kafka.internal.format;
 
+import io.jetcdc.CdcException;
 import io.jetcdc.internal.model.json.JsonValues;
 import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.row.ValueType;
@@ -9,17 +10,24 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.io.ParseException;
+import org.locationtech.jts.io.WKBReader;
 
-/** Writes a column's values as Maxwell does: times as MySQL prints them, a SET as an array, a BIT as a number. */
+/** Writes a column's values as Maxwell does: times as MySQL prints them, a SET as an array, a BIT as a number,
+ * a geometry as WKT, and a BINARY without its padding. */
 final class MaxwellValues {
     private static final int NANO_DIGITS = 9;
+    private static final int SRID_BYTES = 4;
 
     private final boolean document;
     private final boolean set;
     private final boolean numeric;
+    private final boolean geometry;
+    private final boolean padded;
     private final int fractionDigits;
 
     MaxwellValues(Column column) {
@@ -27,6 +35,8 @@ final class MaxwellValues {
         document = column.type() == ValueType.JSON;
         set = sqlType.equals("set") || sqlType.startsWith("set(");
         numeric = sqlType.startsWith("bit") || sqlType.startsWith("tinyint");
+        geometry = sqlType.equals("geometry");
+        padded = sqlType.startsWith("binary(");
         fractionDigits = Math.min(column.scale(), NANO_DIGITS);
     }
 
@@ -49,6 +59,14 @@ final class MaxwellValues {
             out.append(bit ? 1 : 0);
         } else if (value instanceof byte[] bits && numeric) {
             out.append(new BigInteger(1, bits));
+        } else if (value instanceof byte[] shape && geometry && shape.length > SRID_BYTES) {
+            JsonValues.appendString(out, wellKnownText(shape));
+        } else if (value instanceof byte[] bytes && padded) {
+            int length = bytes.length;
+            while (length > 0 && bytes[length - 1] == 0) {
+                length--;
+            }
+            JsonValues.append(out, Arrays.copyOf(bytes, length), false);
         } else if (value instanceof List<?> list) {
             int start = out.append('[').length();
             for (Object element : list) {
@@ -57,6 +75,20 @@ final class MaxwellValues {
             out.append(']');
         } else {
             JsonValues.append(out, value, document);
+        }
+    }
+
+    private static String wellKnownText(byte[] shape) {
+        try {
+            return new WKBReader()
+                    .read(Arrays.copyOfRange(shape, SRID_BYTES, shape.length))
+                    .toText();
+        } catch (ParseException | IllegalArgumentException e) {
+            throw new CdcException(
+                    CdcException.Kind.DATA,
+                    "A geometry cannot be written as text: " + e.getMessage() + ".",
+                    "leave its column out, or choose another format.",
+                    e);
         }
     }
 

@@ -6,8 +6,6 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,17 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number counts the sink's transactions; 0 before the first
  * @param states the source's position, if it is kept in Kafka
- * @param partitions for each topic, over how many partitions its keys are spread
+ *
  * @param held a row that was not sent yet, because it may turn out to be the last of its transaction
  */
 record CommitRecord(
         long number,
         List<byte[]> states,
-        Map<String, Integer> partitions,
+        Inventory inventory,
         @Nullable TopicMessage held) {
-    static final CommitRecord EMPTY = new CommitRecord(0, List.of(), Map.of(), null);
-
-    private static final StoredFormat FORMAT = new StoredFormat("The position in Kafka", 1);
+    private static final StoredFormat FORMAT = new StoredFormat("The position in Kafka", 2);
 
     /** What changes most comes last, so that the first chunks of a large commit record seldom need writing. */
     byte[] encode() {
@@ -34,11 +30,7 @@ record CommitRecord(
             for (byte[] state : states) {
                 writeBytes(out, state);
             }
-            out.writeInt(partitions.size());
-            for (Map.Entry<String, Integer> topic : new TreeMap<>(partitions).entrySet()) {
-                out.writeUTF(topic.getKey());
-                out.writeInt(topic.getValue());
-            }
+            inventory.write(out);
             out.writeLong(number);
             out.writeBoolean(held != null);
             if (held != null) {
@@ -48,29 +40,38 @@ record CommitRecord(
                 writeBytes(out, key == null ? new byte[0] : key);
                 writeBytes(out, held.value());
                 out.writeBoolean(held.tombstone());
+                writeBytes(out, held.stamp());
             }
         });
     }
 
+    /** No bytes stand for the time before the first transaction. */
     static CommitRecord decode(byte[] bytes) {
+        if (bytes.length == 0) {
+            return new CommitRecord(0, List.of(), new Inventory(), null);
+        }
         return FORMAT.read(bytes, (in, version) -> {
             List<byte[]> states = new ArrayList<>();
             for (int left = in.readInt(); left > 0; left--) {
                 states.add(readBytes(in));
             }
-            Map<String, Integer> partitions = new TreeMap<>();
-            for (int left = in.readInt(); left > 0; left--) {
-                partitions.put(in.readUTF(), in.readInt());
-            }
-            return new CommitRecord(in.readLong(), states, partitions, in.readBoolean() ? readMessage(in) : null);
+            Inventory inventory = version == 1 ? Inventory.readVersion1(in) : Inventory.read(in);
+            return new CommitRecord(
+                    in.readLong(), states, inventory, in.readBoolean() ? readMessage(in, version) : null);
         });
     }
 
-    private static TopicMessage readMessage(DataInput in) throws IOException {
+    private static TopicMessage readMessage(DataInput in, int version) throws IOException {
         String topic = in.readUTF();
         int partition = in.readInt();
         byte[] key = readBytes(in);
-        return new TopicMessage(topic, partition, key.length == 0 ? null : key, readBytes(in), in.readBoolean());
+        return new TopicMessage(
+                topic,
+                partition,
+                key.length == 0 ? null : key,
+                readBytes(in),
+                in.readBoolean(),
+                version == 1 ? new byte[0] : readBytes(in));
     }
 
     private static void writeBytes(DataOutput out, byte[] bytes) throws IOException {

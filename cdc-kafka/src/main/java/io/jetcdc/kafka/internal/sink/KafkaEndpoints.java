@@ -1,6 +1,5 @@
 package io.jetcdc.kafka.internal.sink;
 
-import io.jetcdc.kafka.MessageFormat;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import java.time.Duration;
@@ -11,10 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record KafkaEndpoints(Admin admin, @Nullable Registry registry) implements AutoCloseable {
 
     /** Connects; for a sink that uses transactions, also prepares the topic of its position. */
-    public static KafkaEndpoints reach(SinkSettings settings, boolean transactional) {
-        Registry registry = null;
-        if (settings.format() == MessageFormat.AVRO) {
-            registry = new Registry(settings.clients().properties());
+    public static KafkaEndpoints reach(SinkSettings settings, @Nullable Registry registry, boolean transactional) {
+        if (registry != null) {
             registry.check();
         }
         KafkaEndpoints destination = new KafkaEndpoints(settings.clients().admin(), registry);

@@ -39,11 +39,11 @@ final class OrderGuard {
         if (isFromLog(change)) {
             log.floor = sequence;
         } else if (tablet == null) {
-            // A snapshot is read by several processors at once. Only a TRUNCATE has an order against its table's rows.
+            // A snapshot is read by several processors at once. Only a marker has an order against its table's rows.
             Seen snapshot = seen(change, table, null);
-            boolean truncate = change.operation() == Operation.TRUNCATE;
-            late |= sequence < (truncate ? snapshot.highest : snapshot.floor);
-            snapshot.floor = truncate ? sequence : snapshot.floor;
+            boolean marker = change.row() == null;
+            late |= sequence < (marker ? snapshot.highest : snapshot.floor);
+            snapshot.floor = marker ? sequence : snapshot.floor;
             snapshot.highest = Math.max(snapshot.highest, sequence);
         }
         if (late) {
@@ -59,7 +59,7 @@ final class OrderGuard {
 
     private static boolean isFromLog(RowChange change) {
         Operation operation = change.operation();
-        return (operation != Operation.SYNC && operation != Operation.TRUNCATE)
+        return (operation != Operation.SYNC && operation != Operation.TRUNCATE && operation != Operation.SYNC_BEGIN)
                 || change.provenance().position() != null
                 || change.provenance().refresh() != 0;
     }

@@ -6,32 +6,26 @@ import com.hazelcast.jet.RestartableException;
 import com.hazelcast.jet.core.metrics.Metrics;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.runtime.source.ExternalState;
-import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
+import io.jetcdc.kafka.internal.client.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /** The compacted topic that holds a sink's {@link CommitRecord}. */
 public final class PositionTopic implements ExternalState {
     private static final long serialVersionUID = 1L;
-    private static final String POLICY = "cleanup.policy";
+
     // Only closed segments are compacted, and every start reads the whole topic.
-    private static final Map<String, String> CONFIG =
-            Map.of(POLICY, "compact", "segment.bytes", "16777216", "segment.ms", "3600000");
+    private static final Map<String, String> SEGMENTS = Map.of("segment.bytes", "16777216", "segment.ms", "3600000");
 
     private final SinkSettings settings;
     private final String name;
@@ -43,8 +37,7 @@ public final class PositionTopic implements ExternalState {
 
     /** Returns the source's states of the last committed transaction; none if there was none. */
     List<byte[]> states() {
-        byte[] bytes = read();
-        return bytes.length == 0 ? List.of() : CommitRecord.decode(bytes).states();
+        return CommitRecord.decode(read()).states();
     }
 
     /** Ends the open transaction of an earlier job, and stops that job from writing, so that the position stands still. */
@@ -74,7 +67,7 @@ public final class PositionTopic implements ExternalState {
     /** Returns the {@link #states}, or none if there is no such topic. */
     public List<byte[]> statesIfAny() {
         try (Admin admin = settings.clients().admin()) {
-            return Topics.exists(admin, name) ? states() : List.of();
+            return Topics.find(admin, name) != null ? states() : List.of();
         }
     }
 
@@ -89,41 +82,29 @@ public final class PositionTopic implements ExternalState {
     /** Creates the topic, or checks that the one which exists keeps a position for ever. */
     public void prepare(Admin admin) {
         NewTopic topic = new NewTopic(name, Optional.of(1), Optional.ofNullable(settings.replicationFactor()));
-        Topics.createIfMissing(admin, topic.configs(CONFIG));
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
-        Config config = Topics.onceKnown(() -> Objects.requireNonNull(
-                Clients.await(admin.describeConfigs(List.of(resource)).all()).get(resource)));
-        String policy = config.get(POLICY).value();
+        Topics.createIfMissing(admin, topic.configs(Map.of(Topics.POLICY, "compact")), SEGMENTS);
+        String policy = Topics.setting(admin, name, Topics.POLICY);
         if (!"compact".equals(policy)) {
-            throw new CdcException("The topic " + name + " has " + POLICY + "=" + policy
-                    + ", so Kafka would delete the position in it. Set " + POLICY + "=compact");
+            throw new CdcException("The topic " + name + " has " + Topics.POLICY + "=" + policy
+                    + ", so Kafka would delete the position in it. Set " + Topics.POLICY + "=compact");
         }
     }
 
     /** Returns the encoded commit record of the last committed transaction; no bytes if there was none. */
     byte[] read() {
-        List<TopicPartition> partition = List.of(new TopicPartition(name, 0));
         Map<String, byte[]> latest = new HashMap<>();
-        long patience = Duration.ofMillis(Long.parseLong(settings.clients().get("default.api.timeout.ms")))
-                .toNanos();
         try (Consumer<byte[], byte[]> consumer = settings.clients().consumer()) {
+            List<TopicPartition> partition = Topics.partitions(name, 1);
             consumer.assign(partition);
             consumer.seekToBeginning(partition);
-            long end = consumer.endOffsets(partition).getOrDefault(partition.get(0), 0L);
-            long lastProgress = System.nanoTime();
-            while (consumer.position(partition.get(0)) < end) {
-                for (ConsumerRecord<byte[], byte[]> message : consumer.poll(Duration.ofMillis(50))) {
-                    String key = message.key() == null ? "" : new String(message.key(), UTF_8);
-                    // A transaction that commits meanwhile could be seen in part.
-                    if (message.offset() < end) {
-                        latest.compute(key, (same, old) -> message.value());
-                    }
-                    lastProgress = System.nanoTime();
-                }
-                if (System.nanoTime() - lastProgress > patience) {
-                    throw new TimeoutException("Timed out reading the topic " + name);
-                }
-            }
+            // A transaction that commits meanwhile lies beyond this end, so it is not seen in part.
+            settings.clients()
+                    .readUpTo(
+                            consumer,
+                            consumer.endOffsets(partition),
+                            message -> latest.compute(
+                                    message.key() == null ? "" : new String(message.key(), UTF_8),
+                                    (same, old) -> message.value()));
         } catch (KafkaException e) {
             if (KafkaFailures.isPassing(e)) {
                 throw e;

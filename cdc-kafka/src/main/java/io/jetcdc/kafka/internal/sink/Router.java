@@ -1,118 +1,149 @@
 package io.jetcdc.kafka.internal.sink;
 
-import com.hazelcast.logging.ILogger;
-import io.jetcdc.internal.model.row.TableId;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jetcdc.CdcException;
+import io.jetcdc.Operation;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.SourceTable;
 import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.kafka.internal.avro.AvroEncoder;
 import io.jetcdc.kafka.internal.avro.Registry;
-import io.jetcdc.kafka.internal.format.JsonEncoder;
-import io.jetcdc.kafka.internal.format.MaxwellEncoder;
-import io.jetcdc.kafka.internal.format.TableEncoder;
-import java.math.BigDecimal;
-import java.util.Arrays;
+import io.jetcdc.kafka.internal.message.Formats;
+import io.jetcdc.kafka.internal.message.MessageDecoder;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Finds, and on first sight prepares, a table's topic and encoder. */
+/** Finds a record's {@link Route}, and notices when a table's keys no longer look like those in its topic. */
 final class Router {
-
-    /** Where and how the records of a table go. */
-    record Route(TableSchema schema, String topic, int partitions, TableEncoder encoder) {
-
-        /**
-         * Depends on the key's values and not on its bytes, which change with a column's name or type, or the id of an
-         * Avro schema. The rows of a table without a key all go to one partition.
-         */
-        int partitionOf(@Nullable Object[] row) {
-            if (partitions == 1) {
-                return 0;
-            }
-            long hash = schema.keySize() == 0 ? schema.id().table().hashCode() : 0;
-            for (int n = 0; n < schema.keySize(); n++) {
-                hash = (hash + hash(row[schema.keyColumn(n)])) * 0x9E3779B97F4A7C15L;
-            }
-            return (int) (((hash * 0x9E3779B97F4A7C15L) >>> 33) % partitions);
-        }
-
-        private static int hash(@Nullable Object value) {
-            if (value instanceof byte[] bytes) {
-                return Arrays.hashCode(bytes);
-            } else if (value instanceof BigDecimal decimal) {
-                return decimal.stripTrailingZeros().toPlainString().hashCode();
-            } else if (value instanceof List<?> list) {
-                return list.stream().mapToInt(Route::hash).reduce(1, (sum, next) -> sum * 31 + next);
-            }
-            return String.valueOf(value).hashCode();
-        }
-    }
-
     private final SinkSettings settings;
-    private final Admin admin;
+    private final DataTopics topics;
+    private final Inventory inventory;
+    private final JobSources sources;
     private final @Nullable Registry registry;
-    private final ILogger logger;
-    private final Map<TableId, Route> routes = new HashMap<>();
-    private final Map<String, Integer> checked = new HashMap<>();
-    private final Map<String, Integer> partitions;
+    private final MessageDecoder decoder;
+    private final Map<SourceTable, Route> routes = new HashMap<>();
     private @Nullable Route last;
 
-    /** Keeps to the numbers of {@code partitions} that earlier jobs used. */
     Router(
             SinkSettings settings,
-            Admin admin,
-            @Nullable Registry registry,
-            Map<String, Integer> partitions,
-            ILogger logger) {
+            DataTopics topics,
+            Inventory inventory,
+            JobSources sources,
+            @Nullable Registry registry) {
         this.settings = settings;
-        this.admin = admin;
+        this.topics = topics;
+        this.inventory = inventory;
+        this.sources = sources;
         this.registry = registry;
-        this.partitions = new HashMap<>(partitions);
-        this.logger = logger;
+        this.decoder = new MessageDecoder(registry);
     }
 
-    Map<String, Integer> partitions() {
-        return Map.copyOf(partitions);
-    }
-
+    /** Returns null for a marker that does not describe its table, if that has no topic. */
     @SuppressWarnings("ReferenceEquality") // A short cut: a table's records mostly share one instance.
-    Route routeOf(TableSchema schema) {
-        if (last == null || last.schema() != schema) {
-            Route known = routes.get(schema.id());
-            if (known == null || !known.schema().equals(schema)) {
-                String topic = settings.topic().topicOf(schema.id());
-                int count = checked.computeIfAbsent(topic, this::prepare);
-                last = new Route(schema, topic, count, encoder(schema, topic));
-            } else {
-                last = new Route(schema, known.topic(), known.partitions(), known.encoder());
+    @Nullable
+    Route routeOf(RowChange change) {
+        TableSchema schema = change.tableSchema();
+        if (last == null || last.schema != schema || !last.table.source().equals(change.source())) {
+            SourceTable table = new SourceTable(change.source(), schema.id());
+            Route known = routes.get(table);
+            if (known != null && known.schema.equals(schema)) {
+                known.schema = schema;
+            } else if (known == null || !schema.columns().isEmpty()) {
+                routes.compute(table, (same, old) -> open(table, change, old));
             }
-            routes.put(schema.id(), last);
+            last = routes.get(table);
         }
         return last;
     }
 
-    private int prepare(String topic) {
-        NewTopic wanted = new NewTopic(
-                topic, Optional.ofNullable(settings.partitions()), Optional.ofNullable(settings.replicationFactor()));
-        int actual = Topics.createIfMissing(admin, wanted.configs(settings.topicConfig()));
-        int used = partitions.merge(topic, actual, Math::min);
-        if (used < actual) {
-            logger.warning("The topic " + topic + " has grown to " + actual + " partitions. Only the first " + used
-                    + " are written, because a key that moved would lose its order");
+    private @Nullable Route open(SourceTable table, RowChange change, @Nullable Route old) {
+        TableSchema schema = change.tableSchema();
+        boolean described = !schema.columns().isEmpty();
+        String topic = settings.topic().topicOf(schema.id());
+        if (!described && !topics.exists(topic)) {
+            return null;
         }
-        return used;
+        KeyPlacement placement = topics.placement(topic, schema.keySize() > 0);
+        boolean isNew = !inventory.tables.containsKey(table);
+        boolean debezium = Formats.isDebezium(settings.format());
+        if (isNew && debezium) {
+            requireOwnTopic(table, topic);
+        }
+        TableOwner owner = sources.ownerOf(table);
+        ConsumerRecord<byte[], byte[]> sample =
+                isNew || debezium ? topics.tail(topic).lastOf(schema.id(), owner, decoder, settings.format()) : null;
+        Inventory.KnownTable known = inventory.tables.computeIfAbsent(table, first -> new Inventory.KnownTable(topic));
+        boolean keyless = described
+                ? schema.keySize() == 0
+                : known.keyForm == Inventory.KEYLESS || (sample != null && isKeyless(sample));
+        Route route = new Route(
+                table,
+                known,
+                owner,
+                placement,
+                schema,
+                settings.encoder(schema, sources.productOf(table), registry),
+                keyless && topics.isCompacted(topic));
+        route.blank = old != null ? old.blank : (isNew || debezium) && topics.wasBlank(topic);
+        if (described) {
+            boolean fits =
+                    sample == null || (isKeyless(sample) ? keyless : !keyless && route.encoder.adopt(sample.key()));
+            long form = keyless
+                    ? Inventory.KEYLESS
+                    : UUID.nameUUIDFromBytes(route.encoder.keyForm().getBytes(UTF_8))
+                            .getLeastSignificantBits();
+            if (!route.blank && (known.keyForm == Inventory.UNKNOWN ? !fits : known.keyForm != form)) {
+                rekey(route, change);
+            }
+            known.keyForm = form;
+        } else if (keyless) {
+            known.keyForm = Inventory.KEYLESS;
+        }
+        return route;
     }
 
-    private TableEncoder encoder(TableSchema schema, String topic) {
-        boolean shared = settings.topic().isShared();
-        return switch (settings.format()) {
-            case JSON -> new JsonEncoder(schema, shared);
-            case MAXWELL -> new MaxwellEncoder(schema);
-            case AVRO -> new AvroEncoder(schema, topic, shared, Objects.requireNonNull(registry));
-        };
+    /** Tells whether a message's key is its row's. Maxwell's own values need not list the key's columns. */
+    static boolean isKeyed(RowChange change, byte[] key) {
+        return change.tableSchema().keySize() > 0 || new String(key, UTF_8).contains("\"pk.");
+    }
+
+    private boolean isKeyless(ConsumerRecord<byte[], byte[]> message) {
+        RowChange change = Ownership.tryDecode(decoder, message);
+        return message.key() == null || change == null || !isKeyed(change, message.key());
+    }
+
+    private void requireOwnTopic(SourceTable table, String topic) {
+        inventory.tables.forEach((other, known) -> {
+            if (known.topic.equals(topic)
+                    && !other.table().toString().equals(table.table().toString())) {
+                throw new CdcException(
+                        CdcException.Kind.SET_UP,
+                        other.table() + " and " + table.table() + " would share the topic " + topic
+                                + ", and Debezium's keys do not name their table.",
+                        "put {schema} into the topic.");
+            }
+        });
+    }
+
+    /** Each row must be written under its new key, and the old one swept. */
+    private void rekey(Route route, RowChange change) {
+        String problem = "The keys of " + route.table.table() + " no longer have the form of those in the topic "
+                + route.known.topic;
+        if (!Formats.hasMarkers(settings.format())) {
+            throw new CdcException(
+                    CdcException.Kind.DESTINATION,
+                    problem + ", and consumers of the format " + Formats.nameOf(settings.format())
+                            + " would take the removal of an old key for that of its row.",
+                    "write to another topic, or delete this one and resume. The table is then read again.");
+        }
+        boolean beingRead = change.operation() == Operation.SYNC_BEGIN
+                || (route.known.readingSince > 0 && route.known.readingIsEmpty);
+        if (!beingRead) {
+            sources.readAgain(Set.of(route.table), problem);
+        }
     }
 }

@@ -1,19 +1,19 @@
 package io.jetcdc.kafka.internal.sink;
 
-import io.jetcdc.CdcException;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** A producer that begins transactions as they are needed and knows, without blocking, whether all has arrived. */
@@ -41,7 +41,7 @@ final class Sender implements AutoCloseable {
         producer.initTransactions();
     }
 
-    void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
+    void send(String topic, int partition, byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
         // Nothing may follow a message that failed.
         checkFailure();
         if (transactional && !inTransaction) {
@@ -50,7 +50,7 @@ final class Sender implements AutoCloseable {
         }
         sent++;
         try {
-            producer.send(new ProducerRecord<>(topic, partition, key, value), callback(topic));
+            producer.send(new ProducerRecord<>(topic, partition, key, value, headers), callback(topic));
         } catch (KafkaException | IllegalStateException e) {
             checkFailure();
             throw e;
@@ -66,6 +66,12 @@ final class Sender implements AutoCloseable {
         boolean flushed = acknowledged.get() == sent;
         checkFailure();
         return flushed;
+    }
+
+    /** Waits until the broker has every message. */
+    void flush() {
+        producer.flush();
+        checkFailure();
     }
 
     void checkFailure() {
@@ -125,11 +131,6 @@ final class Sender implements AutoCloseable {
         if (KafkaFailures.isPassing(e)) {
             return new KafkaException(e);
         }
-        CdcException explained = KafkaFailures.explain("write to the topic " + topic, clients, e);
-        return e instanceof InvalidRecordException
-                ? new CdcException(
-                        explained.getMessage() + ". A table without a primary key needs a topic that is not compacted",
-                        e)
-                : explained;
+        return KafkaFailures.explain("write to the topic " + topic, clients, e);
     }
 }

@@ -3,7 +3,10 @@ package io.jetcdc.kafka.internal.sink;
 import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.kafka.MessageFormat;
 import io.jetcdc.kafka.internal.avro.Registry;
+import io.jetcdc.kafka.internal.avro.RegistrySettings;
 import io.jetcdc.kafka.internal.client.Clients;
+import io.jetcdc.kafka.internal.debezium.DebeziumModes;
+import io.jetcdc.kafka.internal.message.Formats;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -32,6 +35,8 @@ public final class SinkOptions {
     private @Nullable Short replicationFactor;
     private @Nullable Boolean tombstones;
     private boolean markCommits;
+    private String selection = "";
+    private boolean wholeTables = true;
 
     public void format(MessageFormat format) {
         this.format = Objects.requireNonNull(format, "format");
@@ -61,6 +66,12 @@ public final class SinkOptions {
         markCommits = mark;
     }
 
+    /** See {@link SinkSettings}. */
+    public void source(String selection, boolean wholeTables) {
+        this.selection = selection;
+        this.wholeTables = wholeTables;
+    }
+
     public void property(String key, String value) {
         Set<String> allowed = ONLY_ALLOWED.get(key);
         if (allowed != null && !allowed.contains(value.strip().toLowerCase(Locale.ROOT))) {
@@ -71,20 +82,22 @@ public final class SinkOptions {
         if (known != null && known.type != ConfigDef.Type.CLASS) {
             checkValue(known, value);
         }
-        if (key.equals(Registry.URL)) {
-            Registry.checkUrl(value);
-        }
+        RegistrySettings.check(key, value);
+        DebeziumModes.check(key, value);
         boolean number = known != null && (known.type == ConfigDef.Type.INT || known.type == ConfigDef.Type.LONG);
         properties.put(key, key.equals(Clients.SERVERS) ? Clients.checkServers(value) : number ? value.strip() : value);
     }
 
     /** Returns the settings, or throws {@link IllegalStateException}. */
     public SinkSettings settings(String name) {
-        if ((format == MessageFormat.AVRO) != properties.containsKey(Registry.URL)) {
+        if (Formats.isAvro(format) != properties.containsKey(Registry.URL)) {
             throw new IllegalStateException(
-                    format == MessageFormat.AVRO
-                            ? "The format avro needs the URL of a schema registry"
-                            : "Only the format avro uses a schema registry: choose that format, or leave the URL out");
+                    Formats.isAvro(format)
+                            ? "The format " + Formats.nameOf(format) + " needs the URL of a schema registry"
+                            : "Only the formats avro and debezium-avro use a schema registry: choose one of them, or leave the URL out");
+        }
+        if (Formats.isDebezium(format) && topic != null && !topic.text().contains("{table}")) {
+            throw new IllegalStateException("Debezium's keys do not name their table, so the topic needs {table}");
         }
         if (markCommits && format != MessageFormat.MAXWELL) {
             throw new IllegalStateException("Only the format maxwell marks commits");
@@ -98,7 +111,9 @@ public final class SinkOptions {
                 replicationFactor,
                 Map.copyOf(topicConfig),
                 tombstones != null ? tombstones : format != MessageFormat.MAXWELL,
-                markCommits);
+                markCommits,
+                selection,
+                wholeTables);
     }
 
     private static void checkValue(ConfigDef.ConfigKey known, String value) {

@@ -6,23 +6,25 @@ import com.hazelcast.jet.core.BroadcastKey;
 import com.hazelcast.jet.core.Inbox;
 import com.hazelcast.jet.core.Outbox;
 import com.hazelcast.jet.core.Processor;
-import com.hazelcast.jet.core.ProcessorSupplier;
 import com.hazelcast.jet.core.Watermark;
 import com.hazelcast.jet.core.metrics.Metrics;
 import com.hazelcast.jet.core.metrics.Unit;
-import com.hazelcast.jet.pipeline.Sink;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.model.record.RowChange;
-import io.jetcdc.internal.runtime.hazelcast.JetInternals;
 import io.jetcdc.internal.runtime.source.ExternalState;
 import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.runtime.store.KeptPositions;
+import io.jetcdc.internal.runtime.store.SourceListing;
 import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Reconnects;
+import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,13 @@ public final class SinkProcessor implements Processor {
 
     private static final long PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
 
+    private static final long SETTLE_NANOS = Duration.ofMillis(500).toNanos();
+
     private final SinkSettings settings;
+    private @Nullable Registry registry;
+    private @Nullable KeptPositions lastPrepared;
+    private long notedNumber;
+    private long settledAt = System.nanoTime();
     private @Nullable Outbox outbox;
     private @Nullable Context context;
     private @Nullable PreparedTransaction restored;
@@ -52,20 +60,9 @@ public final class SinkProcessor implements Processor {
     private long nextAttempt = System.nanoTime();
     private long lastProgress = System.nanoTime();
 
-    private SinkProcessor(SinkSettings settings, boolean reached) {
+    SinkProcessor(SinkSettings settings, boolean reached) {
         this.settings = settings;
         this.reached = reached;
-    }
-
-    /**
-     * Returns a sink of {@link RowChange}s and {@link ExternalState.Part}s.
-     *
-     * @param reached whether the destination is known to have answered, so that its silence is no wrong address
-     */
-    public static <T> Sink<T> sink(SinkSettings settings, boolean reached) {
-        String vertex = "kafka(" + settings.name() + ")";
-        ProcessorSupplier supplier = ProcessorSupplier.of(() -> new SinkProcessor(settings, reached));
-        return JetInternals.singleSink(vertex, supplier);
     }
 
     @Override
@@ -97,13 +94,13 @@ public final class SinkProcessor implements Processor {
 
     @Override
     public boolean tryProcess() {
-        step(TopicWriter::isFlushed);
+        step(writer -> (writer.isSealed() || isReady(writer)) && writer.isFlushed());
         return true;
     }
 
     @Override
     public void process(int ordinal, Inbox inbox) {
-        step(writer -> !writer.isSealed() && drain(inbox, writer));
+        step(writer -> isReady(writer) && drain(inbox, writer));
     }
 
     @Override
@@ -118,6 +115,9 @@ public final class SinkProcessor implements Processor {
                 return writer.isFlushed();
             }
             PreparedTransaction prepared = writer.prepare();
+            if (prepared != null) {
+                note(prepared);
+            }
             return prepared != null
                     && Objects.requireNonNull(outbox)
                             .offerToSnapshot(BroadcastKey.broadcastKey("transaction"), prepared.encode());
@@ -137,9 +137,14 @@ public final class SinkProcessor implements Processor {
             }
             completing = true;
             if (!writer.isSealed()) {
+                if (!isReady(writer)) {
+                    return false;
+                }
                 writer.release(false);
             }
-            return transactional ? writer.prepare() != null && writer.finish(true) : writer.isFlushed();
+            // A sweep needs a commit before it, and another after.
+            return (transactional ? writer.prepare() != null && writer.finish(true) : writer.isFlushed())
+                    && !writer.hasSweeps();
         });
     }
 
@@ -151,6 +156,46 @@ public final class SinkProcessor implements Processor {
         if (destination != null) {
             destination.close();
         }
+    }
+
+    private boolean isReady(TopicWriter writer) {
+        if (!transactional && System.nanoTime() - settledAt > SETTLE_NANOS) {
+            settledAt = System.nanoTime();
+            writer.settle();
+        }
+        return writer.isReady();
+    }
+
+    /**
+     * A source that keeps its position in the cluster does so while this sink commits, and a job can end between the two.
+     * So the transaction is noted in the cluster first, and a job that goes on from this one checks that Kafka has it.
+     */
+    private void note(PreparedTransaction prepared) {
+        if (lastPrepared != null && prepared.number() != notedNumber) {
+            lastPrepared.save(new KeptPositions.Kept(
+                    JobStore.of(Objects.requireNonNull(context)).jobId(), List.of(prepared.encode())));
+            notedNumber = prepared.number();
+        }
+    }
+
+    private TopicWriter openWriter(Context context, KafkaEndpoints endpoints) {
+        JobStore store = JobStore.of(context);
+        JobSources sources = new JobSources(settings.name(), store, Long.toHexString(context.executionId()));
+        TopicWriter opened =
+                TopicWriter.open(settings, transactional, transactional ? restored : null, endpoints, sources);
+        writer = opened;
+        if (store.sources().values().stream().anyMatch(SourceListing::keepsPosition)) {
+            lastPrepared = new KeptPositions(context.hazelcastInstance(), context.vertexName());
+            KeptPositions.Kept kept = lastPrepared.load();
+            if (restored == null
+                    && !sources.predecessors().isEmpty()
+                    && (kept == null
+                            || !sources.predecessors().equals(Set.of(kept.jobId()))
+                            || PreparedTransaction.decode(kept.states().get(0)).number() != opened.number())) {
+                sources.readAgain(null, "Kafka may lack the last records of the job that this one goes on from");
+            }
+        }
+        return opened;
     }
 
     private static boolean drain(Inbox inbox, TopicWriter writer) {
@@ -202,16 +247,11 @@ public final class SinkProcessor implements Processor {
             Context context = Objects.requireNonNull(this.context);
             try {
                 if (destination == null) {
-                    destination = KafkaEndpoints.reach(settings, transactional);
+                    registry = registry == null ? Registry.of(settings.clients().properties()) : registry;
+                    destination = KafkaEndpoints.reach(settings, registry, transactional);
                     reached = true;
                 }
-                writer = TopicWriter.open(
-                        settings,
-                        transactional,
-                        transactional ? restored : null,
-                        destination.admin(),
-                        destination.registry(),
-                        context.logger());
+                return openWriter(context, destination);
             } catch (KafkaException e) {
                 if (!reached || !(explain(e) instanceof ConnectionLostException lost)) {
                     throw explain(e);

@@ -23,6 +23,13 @@ public record TopicPattern(String text) implements Serializable {
         return !text.contains("{table}") || !text.contains("{schema}");
     }
 
+    /** Tells whether some table can get a topic. */
+    boolean matches(String topic) {
+        String shortened =
+                topic.length() == MAX_LENGTH ? "|" + Pattern.quote(text.replaceFirst("\\{.*", "")) + ".*" : "";
+        return topic.matches(PLACEHOLDER.matcher(text.replace(".", "\\.")).replaceAll("[\\\\w-]*") + shortened);
+    }
+
     public String topicOf(TableId table) {
         String topic = PLACEHOLDER.matcher(text).replaceAll(match -> {
             String name = switch (match.group(1)) {

@@ -2,20 +2,20 @@ package io.jetcdc.kafka.internal.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.Operation;
 import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.internal.runtime.source.ExternalState;
-import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.format.MaxwellEncoder;
+import io.jetcdc.kafka.internal.message.Formats;
+import io.jetcdc.kafka.internal.message.MarkerHeader;
+import io.jetcdc.kafka.internal.message.MessageDecoder;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,13 @@ final class TopicWriter implements AutoCloseable {
     private final SinkSettings settings;
     private final Sender sender;
     private final Router router;
+    private final DataTopics topics;
+    private final Sweeper sweeper;
+    private final JobSources sources;
+    private final Inventory inventory;
     private final OrderGuard order = new OrderGuard();
     private final Map<Integer, List<byte[]>> parts = new TreeMap<>();
-    private CommitRecord record;
+    private long number;
     private byte[] recordBytes;
     private int partCount;
     private @Nullable TopicMessage held;
@@ -49,13 +53,12 @@ final class TopicWriter implements AutoCloseable {
             SinkSettings settings,
             boolean transactional,
             @Nullable PreparedTransaction restored,
-            Admin admin,
-            @Nullable Registry registry,
-            ILogger logger) {
+            KafkaEndpoints endpoints,
+            JobSources sources) {
         PositionTopic position = new PositionTopic(settings);
         // The commit record comes first: before Kafka 4, the noted epoch would also commit a later, unfinished
         // transaction.
-        if (restored != null && decode(position.read()).number() < restored.number()) {
+        if (restored != null && CommitRecord.decode(position.read()).number() < restored.number()) {
             restored.tryCommit(settings);
         }
         Sender sender = new Sender(settings.clients(), transactional ? settings.transactionalId() : null);
@@ -65,25 +68,89 @@ final class TopicWriter implements AutoCloseable {
                 sender.takeOver();
                 committed = position.read();
             }
-            CommitRecord record = decode(committed);
+            CommitRecord record = CommitRecord.decode(committed);
             if (restored != null) {
                 checkInStep(settings, restored.number(), record.number());
             }
-            Router router = new Router(settings, admin, registry, record.partitions(), logger);
-            return new TopicWriter(settings, sender, router, record, committed);
+            return new TopicWriter(settings, sender, endpoints, sources, record, committed, restored != null);
         } catch (RuntimeException e) {
             sender.close();
             throw e;
         }
     }
 
-    private TopicWriter(SinkSettings settings, Sender sender, Router router, CommitRecord record, byte[] recordBytes) {
+    private TopicWriter(
+            SinkSettings settings,
+            Sender sender,
+            KafkaEndpoints endpoints,
+            JobSources sources,
+            CommitRecord record,
+            byte[] recordBytes,
+            boolean restored) {
         this.settings = settings;
         this.sender = sender;
-        this.router = router;
-        this.record = record;
+        this.sources = sources;
+        this.number = record.number();
         this.recordBytes = recordBytes;
         this.held = record.held();
+        this.inventory = record.inventory();
+        MessageDecoder decoder = new MessageDecoder(endpoints.registry());
+        this.topics = new DataTopics(settings, endpoints.admin(), inventory, decoder);
+        sources.use(inventory);
+        reconcile(restored
+                || !record.states().isEmpty()
+                || !sources.predecessors().isEmpty());
+        this.router = new Router(settings, topics, inventory, sources, endpoints.registry());
+        this.sweeper = new Sweeper(settings, endpoints.admin(), inventory, sources, sender, decoder);
+    }
+
+    /** A position holds only for the settings and the topics that it was written with. */
+    private void reconcile(boolean resumed) {
+        boolean lost = topics.forgetLost();
+        boolean changed = inventory.layout.isEmpty()
+                ? number == 0 || !inventory.topics.keySet().stream().allMatch(settings.topic()::matches)
+                : !inventory.layout.equals(settings.layout());
+        if (changed || !resumed) {
+            inventory.tables.clear();
+            inventory.request = "";
+        }
+        inventory.layout = settings.layout();
+        if (held != null && !inventory.topics.containsKey(held.topic())) {
+            held = null;
+        }
+        if (resumed && settings.wholeTables() && (changed || lost)) {
+            sources.readAgain(
+                    null,
+                    changed
+                            ? "'" + settings.name() + "' has other settings than its position was written with"
+                            : "A topic of '" + settings.name() + "' was deleted");
+        }
+    }
+
+    /** Returns the number of the last commit record. */
+    long number() {
+        return number;
+    }
+
+    /** Does what is due between records, and tells whether some may be written now. */
+    boolean isReady() {
+        if (sealed) {
+            return false;
+        }
+        sources.followRequest();
+        return sweeper.advance();
+    }
+
+    /** Stands in for a commit in a job without checkpoints. */
+    void settle() {
+        if (sweeper.hasWork()) {
+            sender.flush();
+            sweeper.committed();
+        }
+    }
+
+    boolean hasSweeps() {
+        return sweeper.hasWork();
     }
 
     void write(RowChange change) {
@@ -96,26 +163,78 @@ final class TopicWriter implements AutoCloseable {
         if (operation == Operation.COMMIT) {
             return;
         }
-        Router.Route route = router.routeOf(change.tableSchema());
-        byte[] value = route.encoder().value(change);
+        Route route = router.routeOf(change);
         @Nullable Object[] row = change.row();
-        if (row == null) {
-            // Partitions have no common order, so each needs to be told which of its rows came before.
-            byte[] key = route.encoder().markerKey(operation);
-            for (int partition = 0; partition < route.partitions(); partition++) {
-                send(new TopicMessage(route.topic(), partition, key, value, false));
-            }
+        if (route == null) {
+            return;
+        } else if (row == null) {
+            mark(route, change);
             return;
         }
-        boolean tombstone = operation == Operation.DELETE
-                && settings.tombstones()
-                && route.schema().keySize() > 0;
+        route.blank = false;
+        route.known.readingIsEmpty = false;
+        byte[] key = route.needsKeys ? route.encoder.uniqueKey() : route.encoder.key(row);
+        boolean tombstone = operation == Operation.DELETE && settings.tombstones() && route.schema.keySize() > 0;
         TopicMessage message = new TopicMessage(
-                route.topic(), route.partitionOf(row), route.encoder().key(row), value, tombstone);
+                route.known.topic,
+                route.placement.partitionOf(route.schema, row, key),
+                key,
+                route.encoder.value(change),
+                tombstone,
+                route.stamp(inventory));
         if (settings.markCommits() && change.transactionId() != null && operation != Operation.SYNC) {
             held = message;
         } else {
             send(message);
+        }
+    }
+
+    private void mark(Route route, RowChange marker) {
+        Operation operation = marker.operation();
+        Inventory.KnownTable known = route.known;
+        boolean described = !marker.tableSchema().columns().isEmpty();
+        // A snapshot's markers are of no use in a topic that had nothing before it.
+        boolean needless = !described && (operation == Operation.SYNC_END ? known.readingSince == 0 : route.blank);
+        if (operation == Operation.SYNC_END) {
+            if (known.readingSince > 0) {
+                sweeper.schedule(known, known.readingSince);
+            }
+            known.readingSince = 0;
+        } else if (!route.blank && operation == Operation.TRUNCATE) {
+            sweeper.schedule(known, ++inventory.epoch);
+        } else if (!route.blank && operation == Operation.SYNC_BEGIN) {
+            known.readingSince = ++inventory.epoch;
+            known.readingIsEmpty = true;
+        }
+        if (needless) {
+            return;
+        }
+        if (Formats.hasMarkers(settings.format())) {
+            // Partitions have no common order, so each needs to be told which of its rows came before.
+            for (int partition = 0; partition < route.placement.partitions(); partition++) {
+                sendMarker(route, partition, marker, settings.tombstones());
+            }
+        } else if (known.keyForm == Inventory.KEYLESS
+                && (operation == Operation.TRUNCATE || (operation == Operation.SYNC_BEGIN && !described))) {
+            // Rows without a key cannot be deleted one by one.
+            RowChange truncate = RowChange.of(
+                    Operation.TRUNCATE,
+                    marker.tableSchema(),
+                    null,
+                    null,
+                    marker.timestamp(),
+                    marker.sequenceValue(),
+                    marker.provenance());
+            sendMarker(route, route.placement.partitionOf(marker.tableSchema(), new Object[0], null), truncate, false);
+        }
+    }
+
+    private void sendMarker(Route route, int partition, RowChange marker, boolean tombstone) {
+        byte[] key = route.encoder.markerKey(marker.operation());
+        byte[] value = route.encoder.value(marker);
+        send(new TopicMessage(route.known.topic, partition, key, value, false, route.stamp(inventory)));
+        if (tombstone) {
+            sender.send(route.known.topic, partition, key, null, MarkerHeader.of(value));
         }
     }
 
@@ -131,8 +250,9 @@ final class TopicWriter implements AutoCloseable {
         if (!sealed) {
             writeRecord();
             sealed = true;
+            sweeper.report();
         }
-        return sender.isFlushed() ? sender.prepare(record.number()) : null;
+        return sender.isFlushed() ? sender.prepare(number) : null;
     }
 
     /** Tells whether a checkpoint is between its phases. */
@@ -146,6 +266,9 @@ final class TopicWriter implements AutoCloseable {
             sender.reopen();
         } else if (!sender.commit()) {
             return false;
+        } else {
+            sweeper.committed();
+            sweeper.report();
         }
         sealed = false;
         return true;
@@ -174,14 +297,16 @@ final class TopicWriter implements AutoCloseable {
 
     @Override
     public void close() {
+        sweeper.close();
         sender.close();
+        topics.close();
     }
 
     private void send(TopicMessage message) {
         byte[] key = message.key();
-        sender.send(message.topic(), message.partition(), key, message.value());
+        sender.send(message.topic(), message.partition(), key, message.value(), Stamp.headers(message.stamp()));
         if (message.tombstone()) {
-            sender.send(message.topic(), message.partition(), key, null);
+            sender.send(message.topic(), message.partition(), key, null, List.of());
         }
         messages++;
         bytes += message.value().length + (key == null ? 0 : key.length);
@@ -198,21 +323,15 @@ final class TopicWriter implements AutoCloseable {
                 .distinct()
                 .map(ByteBuffer::array)
                 .toList();
-        Map<String, Integer> partitions = router.partitions();
         if (sender.inTransaction()
-                || !Arrays.equals(recordBytes, new CommitRecord(record.number(), states, partitions, held).encode())) {
-            record = new CommitRecord(record.number() + 1, states, partitions, held);
-            byte[] next = record.encode();
+                || !Arrays.equals(recordBytes, new CommitRecord(number, states, inventory, held).encode())) {
+            byte[] next = new CommitRecord(++number, states, inventory, held).encode();
             CommitRecordChunks.difference(
                     recordBytes,
                     next,
-                    (key, value) -> sender.send(settings.positionTopic(), 0, key.getBytes(UTF_8), value));
+                    (key, value) -> sender.send(settings.positionTopic(), 0, key.getBytes(UTF_8), value, List.of()));
             recordBytes = next;
         }
-    }
-
-    private static CommitRecord decode(byte[] bytes) {
-        return bytes.length == 0 ? CommitRecord.EMPTY : CommitRecord.decode(bytes);
     }
 
     private static void checkInStep(SinkSettings settings, long checkpoint, long committed) {

@@ -1,15 +1,18 @@
 package io.jetcdc.kafka.internal.source;
 
+import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.Reconnects;
+import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.Clients;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
@@ -18,7 +21,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads every topic that matches, from its beginning, on one processor: a marker must be seen in all its partitions. */
-public record TopicCapture(Clients clients, Pattern topics) implements Capture<ChangeRecord> {
+public record TopicCapture(Clients clients, Pattern topics, boolean allowTrimmed) implements Capture<ChangeRecord> {
     private static final Pattern NOT_DATA = Pattern.compile("__.*|jet-cdc\\..*\\.position");
 
     @Override
@@ -50,9 +53,12 @@ public record TopicCapture(Clients clients, Pattern topics) implements Capture<C
     @Override
     public List<Finding> check() {
         try (Consumer<byte[], byte[]> consumer = clients.consumer()) {
+            Optional.ofNullable(Registry.of(clients.properties())).ifPresent(Registry::check);
             return partitions(consumer).isEmpty()
                     ? List.of(Finding.warning("No topic matches " + topics + " yet.", "correct the pattern, or wait."))
                     : List.of();
+        } catch (CdcException e) {
+            return List.of(Finding.of(e, "correct the registry's settings."));
         } catch (KafkaException e) {
             return List.of(Finding.of(
                     KafkaFailures.explain("list the topics", clients, e), "correct the address or the properties."));

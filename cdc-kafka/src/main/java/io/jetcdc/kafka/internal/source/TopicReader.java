@@ -7,16 +7,17 @@ import io.jetcdc.internal.model.record.Provenance;
 import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.internal.spi.CaptureContext;
 import io.jetcdc.internal.spi.Metric;
-import io.jetcdc.kafka.internal.client.Clients;
+import io.jetcdc.kafka.internal.avro.Registry;
+import io.jetcdc.kafka.internal.client.Topics;
+import io.jetcdc.kafka.internal.message.MarkerHeader;
+import io.jetcdc.kafka.internal.message.MessageDecoder;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -36,6 +37,8 @@ final class TopicReader {
     private final Map<TopicPartition, Long> next;
     private final Set<TopicPartition> assigned = new HashSet<>();
     private final Map<String, String> sources = new HashMap<>();
+    private final Tombstones tombstones;
+    private final Retention retention;
     private final Watermarks watermarks = new Watermarks();
     private final long sequenceSource;
     private List<TopicPartition> existing = List.of();
@@ -47,7 +50,9 @@ final class TopicReader {
         Offsets restored = Offsets.restore(context.restored());
         this.capture = capture;
         this.context = context;
-        this.decoder = new MessageDecoder(capture.clients().properties());
+        this.decoder = new MessageDecoder(Registry.of(capture.clients().properties()));
+        this.tombstones = new Tombstones(decoder, restored);
+        this.retention = new Retention(capture.allowTrimmed(), restored.currentAt());
         this.next = new HashMap<>(restored.next());
         this.markers = new Markers(restored.markers());
         this.sequence = restored.sequence();
@@ -59,6 +64,7 @@ final class TopicReader {
         assigned.clear();
         markers = new Markers(markers.emitted());
         discover(consumer);
+        retention.check(admin, existing, end -> isReached(end, consumer));
         connected.run();
         context.metric(Metric.STREAMING, 1);
         long discovered = System.nanoTime();
@@ -66,8 +72,9 @@ final class TopicReader {
             context.checkCancelled();
             if (System.nanoTime() - discovered > (watermarks.isBehind() ? WATERMARK_NANOS : DISCOVERY_NANOS)) {
                 discover(consumer);
+                retention.check(admin, existing, end -> isReached(end, consumer));
                 if (watermarks.isBehind()) {
-                    watermarks.endAt(ends(existing, admin));
+                    watermarks.endAt(Topics.ends(admin, existing));
                 }
                 discovered = System.nanoTime();
             }
@@ -92,7 +99,13 @@ final class TopicReader {
             emitDueMarkers(consumer);
             context.watermark(
                     watermarks.advance(existing, end -> !markers.isWaiting(end.getKey()) && isReached(end, consumer)));
-            context.flush(new Offsets(Map.copyOf(next), sequence, markers.emitted()));
+            context.flush(new Offsets(
+                    Map.copyOf(next),
+                    sequence,
+                    markers.emitted(),
+                    tombstones.awaited(),
+                    tombstones.schemas(),
+                    retention.currentAt()));
         }
     }
 
@@ -123,6 +136,9 @@ final class TopicReader {
         } else {
             if (change != null && change.row() != null) {
                 emit(partition, change);
+                if (message.value() != null) {
+                    tombstones.delivered(partition, message.key(), change);
+                }
             }
             next.put(partition, message.offset() + 1);
         }
@@ -133,7 +149,7 @@ final class TopicReader {
         List<TopicPartition> siblings = assigned.stream()
                 .filter(other -> other.topic().equals(partition.topic()))
                 .toList();
-        markers.await(new Markers.Waiting(partition, offset, marker, ends(siblings, admin)));
+        markers.await(new Markers.Waiting(partition, offset, marker, Topics.ends(admin, siblings)));
         consumer.pause(List.of(partition));
     }
 
@@ -183,22 +199,19 @@ final class TopicReader {
 
     private @Nullable RowChange decode(TopicPartition partition, ConsumerRecord<byte[], byte[]> message) {
         try {
-            return decoder.decode(message.value());
+            if (message.value() != null) {
+                return decoder.decode(message.key(), message.value());
+            }
+            byte[] marker = MarkerHeader.in(message);
+            return marker == null
+                    ? tombstones.deletionOf(partition, message)
+                    : marker.length == 0 ? null : decoder.decode(null, marker);
         } catch (ParsingException e) {
             throw new CdcException(
                     "The message at offset " + message.offset() + " of " + partition + " is no change record: "
                             + e.getMessage() + ". Let the source's pattern match change-log topics only",
                     e);
         }
-    }
-
-    /** Unlike the consumer's own ends, these do not stop at a transaction whose commit is still being written. */
-    private static Map<TopicPartition, Long> ends(List<TopicPartition> partitions, Admin admin) {
-        Map<TopicPartition, OffsetSpec> latest =
-                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
-        Map<TopicPartition, Long> ends = new HashMap<>();
-        Clients.await(admin.listOffsets(latest).all()).forEach((partition, end) -> ends.put(partition, end.offset()));
-        return ends;
     }
 
     private void discover(Consumer<byte[], byte[]> consumer) {
@@ -214,7 +227,12 @@ final class TopicReader {
         }
         assigned.addAll(added);
         consumer.assign(assigned);
-        consumer.beginningOffsets(added).forEach(next::putIfAbsent);
+        consumer.beginningOffsets(added).forEach((partition, start) -> {
+            if (!next.containsKey(partition)) {
+                retention.checkStart(partition, start);
+                next.put(partition, start);
+            }
+        });
         added.forEach(partition -> consumer.seek(partition, next.getOrDefault(partition, 0L)));
     }
 }

@@ -3,7 +3,6 @@ package io.jetcdc.kafka.internal.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.hazelcast.logging.Logger;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.internal.model.record.Provenance;
@@ -13,6 +12,8 @@ import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.model.row.ValueType;
 import io.jetcdc.internal.runtime.source.ExternalState;
+import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.kafka.Fixtures;
 import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
@@ -136,10 +137,14 @@ class TopicWriterTest {
     }
 
     private TopicWriter writer(PreparedTransaction restored) {
-        KafkaEndpoints destination = KafkaEndpoints.reach(settings(), true);
+        KafkaEndpoints destination = KafkaEndpoints.reach(settings(), null, true);
         open.add(destination);
-        TopicWriter writer =
-                TopicWriter.open(settings(), true, restored, destination.admin(), null, Logger.getLogger(getClass()));
+        TopicWriter writer = TopicWriter.open(
+                settings(),
+                true,
+                restored,
+                destination,
+                new JobSources(name, new JobStore(Fixtures.cluster().member(), 1), ""));
         open.add(writer);
         return writer;
     }

@@ -51,7 +51,7 @@ public final class BinlogReader implements LogReader<BinlogPosition> {
                 cursor,
                 position.at(from, position.catalog(), position.bindings()),
                 settings.is(Flag.REFRESH_ON_LOST_POSITION));
-        this.transactions = new Transactions(server, cursor, delivery, settings.is(Flag.STATEMENTS), logger);
+        this.transactions = new Transactions(server, cursor, delivery, settings, logger);
         // A parent that is deleted from now on must find the trailing read open.
         transactions.cascades().prepare();
         this.timeoutNanos = settings.login().timeout().toNanos();

@@ -27,6 +27,7 @@ final class Delivery implements Cascades.Output {
     private Bindings bindings;
     private @Nullable String request;
     private @Nullable String reportedRequest;
+    private @Nullable String shownId;
     private boolean begun;
     private @Nullable TableId lastWritten;
 
@@ -76,9 +77,15 @@ final class Delivery implements Cascades.Output {
     LogListener<BinlogPosition> transaction() {
         if (!begun) {
             begun = true;
+            String id = cursor.transactionId();
             position = new BinlogPosition(cursor.start(), position.catalog(), position.pending(), position.bindings());
             listener()
-                    .begin(new Transaction<>(cursor.transactionId(), cursor.commitTime(), cursor.threadId(), position));
+                    .begin(new Transaction<>(
+                            id,
+                            cursor.commitTime(),
+                            cursor.threadId(),
+                            position,
+                            Objects.requireNonNullElse(shownId, id)));
         }
         return listener();
     }
@@ -126,6 +133,11 @@ final class Delivery implements Cascades.Output {
         if (!skips(schema.id())) {
             rowsOf(schema.id()).cascaded(schema, before, after);
         }
+    }
+
+    /** Sets the id that the records of this transaction bear, unless it has begun. */
+    void showAs(@Nullable String id) {
+        shownId = id;
     }
 
     /** Sets the request of the rows that follow, without beginning the transaction. */

@@ -3,6 +3,8 @@ package io.jetcdc.mysql.internal.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.hazelcast.logging.ILogger;
+import io.jetcdc.internal.spi.Flag;
+import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.mysql.internal.cascade.Cascades;
 import io.jetcdc.mysql.internal.position.LogFile;
 import io.jetcdc.mysql.internal.position.Point;
@@ -12,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Handles the events within transactions. Rows are delivered as they arrive, except those that the log may still take
- * back: the rows of an XA transaction, and those after a savepoint.
+ * back: the rows of an XA transaction, and those after a savepoint. Rows that are to bear the server's XID
+ * wait too, since that comes last.
  */
 final class Transactions implements AutoCloseable {
     private final MySqlServerInfo server;
     private final LogCursor cursor;
     private final Delivery delivery;
     private final boolean statements;
+    private final boolean xids;
     private final Decoders decoders;
     private final SchemaChanges schemaChanges;
     private final Cascades cascades;
@@ -32,11 +36,12 @@ final class Transactions implements AutoCloseable {
     /** The statement of the next rows, until the listener has it. */
     private byte @Nullable [] statement;
 
-    Transactions(MySqlServerInfo server, LogCursor cursor, Delivery delivery, boolean statements, ILogger logger) {
+    Transactions(MySqlServerInfo server, LogCursor cursor, Delivery delivery, SqlSettings settings, ILogger logger) {
         this.server = server;
         this.cursor = cursor;
         this.delivery = delivery;
-        this.statements = statements;
+        this.statements = settings.is(Flag.STATEMENTS);
+        this.xids = settings.is(Flag.XIDS);
         this.decoders = new Decoders(server);
         this.cascades = new Cascades(server, delivery);
         this.schemaChanges = new SchemaChanges(server, decoders, delivery, cascades, logger);
@@ -70,6 +75,9 @@ final class Transactions implements AutoCloseable {
     }
 
     void accept(Event event) {
+        if (xids && held == null && (event.type() == Event.TABLE_MAP || event.describesRows())) {
+            held = new HeldEvents();
+        }
         Query query = cursor.query();
         if (cursor.step() == LogCursor.Step.OPENS) {
             decoders.trim();
@@ -79,6 +87,9 @@ final class Transactions implements AutoCloseable {
             session = null;
             commitsPrepared = false;
             statement = null;
+            delivery.showAs(null);
+        } else if (xids && event.type() == Event.XID) {
+            delivery.showAs(Long.toUnsignedString(event.body().i64()));
         } else if (query != null) {
             session = query;
             query(query);

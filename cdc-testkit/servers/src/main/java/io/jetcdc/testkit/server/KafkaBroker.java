@@ -2,18 +2,12 @@ package io.jetcdc.testkit.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.Writer;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Collectors;
-import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +29,14 @@ public final class KafkaBroker implements AutoCloseable {
     private final int securePort = Ports.free();
     private final LocalProcess process;
 
-    private KafkaBroker(List<String> features, @Nullable TlsMaterial tls) throws Exception {
+    private KafkaBroker(List<String> features, @Nullable TlsMaterial tls, Map<String, String> settings)
+            throws Exception {
         if (KafkaBroker.class.getResource("/kafka/Kafka.class") == null) {
             throw new IllegalStateException("Add org.apache.kafka:kafka_2.13 to this module's dependencies");
         }
         Path folder = Files.createTempDirectory("jet-cdc-kafka");
         Properties config = config(folder, tls);
+        config.putAll(settings);
         Path file = folder.resolve("server.properties");
         try (Writer out = Files.newBufferedWriter(file, UTF_8)) {
             config.store(out, null);
@@ -68,17 +64,22 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Starts a private broker. */
     public static KafkaBroker create() {
-        return Unchecked.get(() -> new KafkaBroker(List.of(), null));
+        return create(Map.of());
+    }
+
+    /** Starts a private broker with further settings. */
+    public static KafkaBroker create(Map<String, String> settings) {
+        return Unchecked.get(() -> new KafkaBroker(List.of(), null, settings));
     }
 
     /** Starts a private broker that speaks the transaction protocol of Kafka 3. */
     public static KafkaBroker createWithOldTransactions() {
-        return Unchecked.get(() -> new KafkaBroker(List.of("--feature", "transaction.version=0"), null));
+        return Unchecked.get(() -> new KafkaBroker(List.of("--feature", "transaction.version=0"), null, Map.of()));
     }
 
     /** Starts a private broker that also listens at {@link #secureAddress()}, for SASL/PLAIN over TLS. */
     public static KafkaBroker createSecured(TlsMaterial tls) {
-        return Unchecked.get(() -> new KafkaBroker(List.of(), tls));
+        return Unchecked.get(() -> new KafkaBroker(List.of(), tls, Map.of()));
     }
 
     /** Returns {@code host:port} of the plain listener. */
@@ -94,14 +95,7 @@ public final class KafkaBroker implements AutoCloseable {
     public void start() {
         long before = starts();
         process.start();
-        Awaitility.await("a Kafka broker")
-                .dontCatchUncaughtExceptions()
-                .pollInSameThread()
-                .atMost(Duration.ofMinutes(3))
-                .until(() -> !process.isRunning() || starts() > before);
-        if (!process.isRunning()) {
-            throw new IllegalStateException("Kafka did not start:\n" + log());
-        }
+        Programs.awaitReady("Kafka", process, () -> starts() > before);
     }
 
     /** Ends the broker in order. */
@@ -127,20 +121,12 @@ public final class KafkaBroker implements AutoCloseable {
     }
 
     private static List<String> java(Path logging, String... mainAndArguments) {
-        String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(Collectors.joining(File.pathSeparator));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        List<String> command = Programs.java(
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
                 "-Djava.util.logging.config.file=" + logging,
                 "-cp",
-                classPath));
-        // The broker compiles as its parent does: quickly in tests, fully in benchmarks.
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.startsWith("-XX:TieredStopAtLevel"))
-                .forEach(command::add);
+                Programs.classPath());
         command.addAll(List.of(mainAndArguments));
         return command;
     }
@@ -168,7 +154,7 @@ public final class KafkaBroker implements AutoCloseable {
         config.put("auto.create.topics.enable", "false");
         config.put("group.initial.rebalance.delay.ms", "0");
         config.put("log.cleaner.dedupe.buffer.size", "4194304");
-        config.put("log.cleaner.backoff.ms", "1000");
+        config.put("log.cleaner.backoff.ms", "200");
         config.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
         for (String one : List.of(
                 "offsets.topic.replication.factor",

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.testkit.server.KafkaBroker;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,27 @@ public record Topic(KafkaBroker broker, String name) {
                 .toList();
     }
 
+    /** Returns the sum of the partitions' ends, which without transactions is the number of messages. */
+    public long size() {
+        try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", broker.address()),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer())) {
+            return consumer.endOffsets(partitions(consumer)).values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
+        }
+    }
+
+    /** Returns what a consumer has that knows only keys and tombstones, and reads one partition after another. */
+    public Map<ByteBuffer, byte[]> byKey() {
+        Map<ByteBuffer, byte[]> latest = new HashMap<>();
+        messages().stream()
+                .sorted(Comparator.comparingInt(ConsumerRecord::partition))
+                .forEach(message -> latest.compute(ByteBuffer.wrap(message.key()), (key, old) -> message.value()));
+        return latest;
+    }
+
     /** Waits for at least so many messages, and returns all. */
     public List<ConsumerRecord<byte[], byte[]>> await(int count) {
         Wait.until(count + " messages in " + name, () -> messages().size() >= count);
@@ -61,9 +84,7 @@ public record Topic(KafkaBroker broker, String name) {
         config.put("value.deserializer", deserializer);
         List<ConsumerRecord<byte[], V>> messages = new ArrayList<>();
         try (KafkaConsumer<byte[], V> consumer = new KafkaConsumer<>(config)) {
-            List<TopicPartition> partitions = consumer.listTopics().getOrDefault(name, List.of()).stream()
-                    .map(info -> new TopicPartition(name, info.partition()))
-                    .toList();
+            List<TopicPartition> partitions = partitions(consumer);
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
@@ -72,5 +93,11 @@ public record Topic(KafkaBroker broker, String name) {
             }
         }
         return messages;
+    }
+
+    private List<TopicPartition> partitions(KafkaConsumer<?, ?> consumer) {
+        return consumer.listTopics().getOrDefault(name, List.of()).stream()
+                .map(info -> new TopicPartition(name, info.partition()))
+                .toList();
     }
 }

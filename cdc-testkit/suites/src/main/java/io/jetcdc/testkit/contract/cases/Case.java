@@ -9,7 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One case of a file; the file's header describes the format. */
-record Case(String name, Map<String, String> labels, List<Check> checks, List<String> setup, List<String> changes) {
+public record Case(
+        String name, Map<String, String> labels, List<Check> checks, List<String> setup, List<String> changes) {
 
     private static final Pattern LABEL = Pattern.compile("-- ([a-z][a-z ]*):\\s*(.*)");
 
@@ -28,7 +29,7 @@ record Case(String name, Map<String, String> labels, List<Check> checks, List<St
                 .orElse(List.of());
     }
 
-    static List<Case> parseAll(String file) {
+    public static List<Case> parseAll(String file) {
         List<String> parts = List.of(file.split("(?m)^-- case: "));
         return parts.stream().skip(1).map(Case::parse).toList();
     }
