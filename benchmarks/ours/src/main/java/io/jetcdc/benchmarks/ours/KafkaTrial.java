@@ -29,10 +29,10 @@ final class KafkaTrial {
 
     static void run(JetTrial jet, Trial trial) throws Exception {
         MessageFormat format = MessageFormat.valueOf(trial.get(Key.FORMAT));
-        String topic = trial.get(Key.FORMAT) + "-" + ProcessHandle.current().pid();
-        KafkaCdcSinks.Builder sink = KafkaCdcSinks.kafka(topic, trial.get(Key.BROKER))
+        String name = trial.get(Key.FORMAT) + "-" + ProcessHandle.current().pid();
+        KafkaCdcSinks.Builder sink = KafkaCdcSinks.kafka(name, trial.get(Key.BROKER))
                 .setFormat(format)
-                .setTopic(topic)
+                
                 .setPartitions(1);
         if (format.name().endsWith("AVRO")) {
             sink.setSchemaRegistry(trial.get(Key.REGISTRY));
@@ -48,7 +48,7 @@ final class KafkaTrial {
         Job job = jet.submit(pipeline, JetTrial.exactlyOnce().setSnapshotIntervalMillis(CHECKPOINT_MILLIS));
         CdcControl.of(jet.member(), job).awaitSnapshot(ControlTrial.TIMEOUT);
         Meter.stop();
-        consume(trial, topic);
+        consume(trial, name + "." + trial.qualified(trial.table()));
     }
 
     private static void consume(Trial trial, String topic) {
