@@ -224,6 +224,9 @@ final class Refresher<P> implements AutoCloseable {
             whole = SpooledView.of(view, log::keepAlive);
             schema = view.schema();
         }
+        if (schema != null) {
+            context.expectRows(table, source.database().estimateRows(table), true);
+        }
         schedule.begun(table);
         if (schema == null && pending().isUnread(table) && !tracker.mayHaveBegun(table)) {
             set(pending().without(table::equals));

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Reads one processor's share of the snapshot, and reports how it is getting on. */
 final class SnapshotReader<P> {
@@ -43,6 +44,11 @@ final class SnapshotReader<P> {
                 .sum();
         context.count(Metric.SNAPSHOT_ROWS_ESTIMATED, estimatedRows);
         context.metric(Metric.SNAPSHOT_RANGES_LEFT, slots.size());
+        slots.stream()
+                .collect(Collectors.groupingBy(
+                        Slot::table,
+                        Collectors.summingLong(slot -> state.plan().range(slot).estimatedRows())))
+                .forEach((table, rows) -> context.expectRows(table, rows, false));
         context.watermark(state.mark().time());
         for (Slot slot : slots) {
             RangeReader<P> reader = new RangeReader<>(context, state, slot, chunkSize, this::batchRead);

@@ -5,6 +5,7 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.StartMode;
 import io.jetcdc.internal.capture.SnapshotPlan.Progress;
 import io.jetcdc.internal.capture.SnapshotPlan.Slot;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
@@ -81,6 +82,13 @@ public record SqlCapture<P>(SqlSettings settings, Dialect<P> dialect) implements
         } catch (ConnectionLostException e) {
             return List.of(Finding.error(
                     String.valueOf(e.getMessage()), "check the address and the port, and that the server runs."));
+        }
+    }
+
+    @Override
+    public List<TableId> tables() {
+        try (Database<P> database = open()) {
+            return database.tables();
         }
     }
 

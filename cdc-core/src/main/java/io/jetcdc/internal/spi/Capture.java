@@ -1,6 +1,7 @@
 package io.jetcdc.internal.spi;
 
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.model.row.TableId;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,11 @@ public interface Capture<T> extends Serializable {
 
     /** Runs the start checks without changing anything. A failure to connect is a finding too. */
     List<Finding> check();
+
+    /** Returns the tables that would be captured now; none if only a running capture can tell. */
+    default List<TableId> tables() {
+        return List.of();
+    }
 
     /** Drops what this source created on the server, such as a slot. Does nothing if that is already gone. */
     void dropServerObjects();

@@ -1,6 +1,7 @@
 package io.jetcdc.internal.spi;
 
 import com.hazelcast.logging.ILogger;
+import io.jetcdc.internal.model.row.TableId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -108,6 +109,9 @@ public interface CaptureContext<T> {
 
     /** Sets the names of the tables that cannot be captured for now, for the metrics. */
     void waiting(Set<String> tables);
+
+    /** Says how many rows this processor is about to read of a table; of a refresh it delivers them all. */
+    default void expectRows(TableId table, long rows, boolean refresh) {}
 
     /** Adds to a metric. Thread-safe. */
     void count(Metric metric, long amount);

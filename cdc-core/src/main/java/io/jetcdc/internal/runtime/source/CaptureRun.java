@@ -3,6 +3,7 @@ package io.jetcdc.internal.runtime.source;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.runtime.store.Signal;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.CaptureContext;
@@ -11,6 +12,7 @@ import io.jetcdc.internal.spi.SavedState;
 import io.jetcdc.internal.spi.SourceStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,6 +40,7 @@ final class CaptureRun<T> implements CaptureContext<T> {
     private final AtomicLongArray metrics = new AtomicLongArray(Metric.values().length);
     private final Set<Runnable> aborts = ConcurrentHashMap.newKeySet();
 
+    private final Map<TableId, RowCounter.Estimate> estimates = new ConcurrentHashMap<>();
     private final Signal news = new Signal();
     private Batch<T> open = new Batch<>();
     private Runnable keepAlive = () -> {};
@@ -124,6 +127,10 @@ final class CaptureRun<T> implements CaptureContext<T> {
 
     long metric(Metric metric) {
         return metrics.get(metric.ordinal());
+    }
+
+    Map<TableId, RowCounter.Estimate> estimates() {
+        return estimates;
     }
 
     Set<String> waiting() {
@@ -318,6 +325,11 @@ final class CaptureRun<T> implements CaptureContext<T> {
     @Override
     public void metric(Metric metric, long value) {
         metrics.set(metric.ordinal(), value);
+    }
+
+    @Override
+    public void expectRows(TableId table, long rows, boolean refresh) {
+        estimates.put(table, new RowCounter.Estimate(rows, refresh));
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.jetcdc.internal.runtime.hazelcast.JobQueues;
 import io.jetcdc.internal.runtime.store.ClusterSourceStore;
 import io.jetcdc.internal.runtime.store.JobStore;
 import io.jetcdc.internal.runtime.store.KeptPositions;
+import io.jetcdc.internal.runtime.store.RowCountStore;
 import io.jetcdc.internal.runtime.store.SourceListing;
 import io.jetcdc.internal.runtime.store.StatusStore;
 import io.jetcdc.internal.spi.Capability;
@@ -206,7 +207,11 @@ final class SourceProcessor<T> extends AbstractProcessor {
                     ? external.load()
                     : restored.stream().map(ByteBuffer::array).toList();
             SourceListing listing = notes().sources().get(context.vertexName());
-            boolean first = placement().processorIndex() == 0;
+            Placement place = placement();
+            RowCountStore counts = new RowCountStore(notes(), context.vertexName());
+            metrics.reportRowsTo(tables ->
+                    counts.write(context.executionId(), place.processorIndex(), place.processorCount(), tables));
+            boolean first = place.processorIndex() == 0;
             if (first) {
                 metrics.reportTo(new StatusStore(notes(), context.vertexName()));
             }

@@ -10,6 +10,7 @@ import io.jetcdc.StartMode;
 import io.jetcdc.internal.runtime.store.JobStore;
 import io.jetcdc.internal.runtime.store.KeptPositions;
 import io.jetcdc.internal.runtime.store.SourceListing;
+import io.jetcdc.internal.runtime.store.StatusStore;
 import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Capture;
 import java.util.List;
@@ -52,6 +53,7 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
     private void register(Context context, JobStore notes) throws InterruptedException {
         notes.forgetFailure();
         String source = context.vertexName();
+        new StatusStore(notes, source).restarting();
         StartMode mode = capture.keepsPosition();
         boolean resumes = mode == StartMode.RESUME || mode == StartMode.RESUME_OR_SNAPSHOT;
         boolean checkpoints = context.processingGuarantee() != ProcessingGuarantee.NONE;

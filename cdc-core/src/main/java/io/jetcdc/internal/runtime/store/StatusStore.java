@@ -59,21 +59,35 @@ public final class StatusStore {
         return new CdcStatus(source, CdcStatus.Phase.STARTING, since, since, 0, null, Map.of());
     }
 
+    /** Keeps what an earlier execution last said from passing for the phase of the next. */
+    public void restarting() {
+        if (notes.get(source + STATUS) != null) {
+            CdcStatus last = read(false, 0);
+            notes.put(source + STATUS, encode(last));
+        }
+    }
+
     public void write(CdcStatus status) {
-        if (!status.tables().equals(written)) {
+        // Until this execution knows its tables, those of the last stand.
+        if (!status.tables().equals(written)
+                && !(written == null && status.tables().isEmpty())) {
             written = status.tables();
             Map<String, String> names = new TreeMap<>();
             written.forEach((table, state) -> names.put(table, state.name()));
             notes.put(source + TABLES, Wire.toBytes(out -> Wire.writeStrings(out, names)));
         }
-        notes.putAsync(source + STATUS, Wire.toBytes(out -> {
+        notes.putAsync(source + STATUS, encode(status));
+    }
+
+    private byte[] encode(CdcStatus status) {
+        return Wire.toBytes(out -> {
             out.writeLong(notes.clusterTime());
             Wire.writeString(out, status.phase().name());
             out.writeLong(status.sinceHeard().toMillis());
             out.writeLong(status.lag().toMillis());
             out.writeLong(status.lagBytes());
             Wire.writeNullableString(out, status.committedPosition());
-        }));
+        });
     }
 
     private CdcStatus read(boolean running, long submittedAt) {
@@ -89,7 +103,11 @@ public final class StatusStore {
             CdcStatus.Phase phase = CdcStatus.Phase.valueOf(Wire.readString(in));
             return new CdcStatus(
                     source,
-                    fresh ? phase : running ? CdcStatus.Phase.BLOCKED : CdcStatus.Phase.STARTING,
+                    fresh
+                            ? phase
+                            : running && phase != CdcStatus.Phase.STARTING
+                                    ? CdcStatus.Phase.BLOCKED
+                                    : CdcStatus.Phase.STARTING,
                     Duration.ofMillis(in.readLong() + age),
                     Duration.ofMillis(in.readLong() + (fresh ? 0 : Math.max(1, age))),
                     in.readLong(),
