@@ -36,6 +36,17 @@ public record Login(
 
     /** Returns the password for one new connection. A vault that fails is tried again like a server. */
     public String password() {
+        return SecretReferences.resolve(supplied(), toString());
+    }
+
+    /** Returns a property's value as it is to be used with this server, also if it stands for a secret. */
+    public String resolve(String key, String value) {
+        return SecretReferences.holdsSecret(key)
+                ? SecretReferences.resolve(value, SecretReferences.audience(key, toString()))
+                : value;
+    }
+
+    private String supplied() {
         try {
             return Objects.requireNonNull(passwords.getEx(), "it returned null");
         } catch (Exception e) {

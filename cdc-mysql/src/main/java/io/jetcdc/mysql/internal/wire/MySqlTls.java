@@ -49,7 +49,7 @@ public record MySqlTls(
 
     SSLSocket handshake(Socket plain, Login login) throws IOException {
         SSLSocket socket =
-                (SSLSocket) context().getSocketFactory().createSocket(plain, login.host(), login.port(), true);
+                (SSLSocket) context(login).getSocketFactory().createSocket(plain, login.host(), login.port(), true);
         if (mode == Mode.VERIFY_IDENTITY) {
             SSLParameters parameters = socket.getSSLParameters();
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
@@ -70,14 +70,15 @@ public record MySqlTls(
         return socket;
     }
 
-    private SSLContext context() {
+    private SSLContext context(Login login) {
         try {
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(load(keyStore, keyStorePassword), characters(keyStorePassword));
+            char[] keyPassword = characters("ssl.keystore.password", keyStorePassword, login);
+            keys.init(load(keyStore, keyPassword), keyPassword);
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             boolean verify = isAtLeast(Mode.VERIFY_CA);
             if (verify) {
-                trust.init(load(trustStore, trustStorePassword));
+                trust.init(load(trustStore, characters("ssl.truststore.password", trustStorePassword, login)));
             }
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(
@@ -92,12 +93,12 @@ public record MySqlTls(
         }
     }
 
-    private static @Nullable KeyStore load(@Nullable String file, @Nullable String password) {
+    private static @Nullable KeyStore load(@Nullable String file, char @Nullable [] password) {
         if (file == null) {
             return null;
         }
         try {
-            return KeyStore.getInstance(Path.of(file).toFile(), characters(password));
+            return KeyStore.getInstance(Path.of(file).toFile(), password);
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
             throw new LoginRefusedException(
                     "The store " + file + " cannot be read: " + e.getMessage() + ".",
@@ -105,8 +106,8 @@ public record MySqlTls(
         }
     }
 
-    private static char @Nullable [] characters(@Nullable String password) {
-        return password == null ? null : password.toCharArray();
+    private static char @Nullable [] characters(String key, @Nullable String password, Login login) {
+        return password == null ? null : login.resolve(key, password).toCharArray();
     }
 
     @Override

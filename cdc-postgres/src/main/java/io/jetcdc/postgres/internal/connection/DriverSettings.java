@@ -66,7 +66,7 @@ public final class DriverSettings {
         PGProperty.PREPARE_THRESHOLD.set(properties, 1);
         PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "10");
         properties.putAll(settings.tls());
-        properties.putAll(login.driverProperties());
+        login.driverProperties().forEach((key, value) -> properties.setProperty(key, login.resolve(key, value)));
         PGProperty.USER.set(properties, login.user());
         PGProperty.PASSWORD.set(properties, login.password());
         PGProperty.SOCKET_TIMEOUT.set(properties, seconds);
