@@ -14,6 +14,9 @@
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <jetty.version>12.1.15</jetty.version>
+    <prometheus.version>1.10.0</prometheus.version>
+    <selenium.version>4.53.0</selenium.version>
   </properties>
 
   <dependencies>
@@ -28,6 +31,16 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>${prometheus.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -47,6 +60,12 @@
     <dependency>
       <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-changelog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

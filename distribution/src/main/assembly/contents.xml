@@ -11,6 +11,10 @@
       <outputDirectory>config</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>src/main/deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>${project.build.directory}/shaded</directory>
       <outputDirectory/>
     </fileSet>
@@ -33,6 +37,9 @@
       <includes>
         <include>com.hazelcast:hazelcast</include>
         <include>info.picocli:picocli</include>
+        <include>io.prometheus:*</include>
+        <include>org.eclipse.jetty:*</include>
+        <include>org.slf4j:slf4j-api</include>
         <include>org.slf4j:slf4j-jdk14</include>
       </includes>
     </dependencySet>

@@ -24,7 +24,7 @@ public final class ChangeLog {
      *
      * @param name up to 50 letters, digits, '-' and '_'
      * @param sourceUrl such as {@code postgres://user@host:5432/db}, without the password
-     * @param tables bare names, or regular expressions for {@code schema.table}
+     * @param tables names, or regular expressions for {@code schema.table}
      */
     public static ChangeLog of(String name, String sourceUrl, String... tables) {
         return new ChangeLog(ChangeLogDefinition.EMPTY
@@ -38,7 +38,7 @@ public final class ChangeLog {
         return new ChangeLog(DefinitionFile.read(file, System::getenv));
     }
 
-    /** Sets the password of the database's user. */
+    /** Sets the password of the database's user, or with {@code ${secret:NAME}} names one that the members offer. */
     public ChangeLog withPassword(String password) {
         return new ChangeLog(definition.with(Setting.PASSWORD, password));
     }

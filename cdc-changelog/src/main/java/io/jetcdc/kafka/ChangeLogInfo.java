@@ -5,8 +5,7 @@ import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a change log is doing. The figures come from Jet's metrics, which are up to 5 seconds old by default, and count
- * from the job's last start.
+ * How a change log is doing. The figures are about half a second old, and count from the job's last start.
  *
  * @param source the database's URL, without its parameters
  * @param progress null unless the state is {@link State#RUNNING}

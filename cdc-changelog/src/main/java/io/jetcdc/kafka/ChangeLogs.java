@@ -5,6 +5,7 @@ import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
 import io.jetcdc.Verification;
 import io.jetcdc.changelog.internal.ChangeLogManager;
+import io.jetcdc.changelog.internal.ChangeLogStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -31,23 +32,34 @@ public final class ChangeLogs {
 
     /**
      * Checks the database and the destination, starts the change log and waits up to a minute for it to read. If Kafka
-     * holds a position under its name, it goes on from there.
+     * holds a position under its name, it goes on from there. Adding the same definition again changes nothing.
      *
      * @return warnings for the user
      * @throws IllegalArgumentException if the definition is incomplete or contradicts itself
      */
     public List<String> add(ChangeLog changeLog) throws InterruptedException {
-        return manager.add(changeLog.definition());
+        return manager.add(changeLog.definition()).warnings();
+    }
+
+    /**
+     * Gives a change log another definition, such as other tables, columns or a password, and waits as {@link #add}
+     * does. One without a password keeps the old. If the checks refuse it, the change log goes on as it was.
+     *
+     * @return warnings for the user
+     */
+    public List<String> update(ChangeLog changeLog) throws InterruptedException {
+        return manager.update(changeLog.definition().name(), changeLog.definition()::orPasswordOf)
+                .warnings();
     }
 
     /** Returns every change log, by name. */
     public List<ChangeLogInfo> list() {
-        return manager.list();
+        return manager.statuses().stream().map(ChangeLogStatus::info).toList();
     }
 
     /** Returns one change log. */
     public ChangeLogInfo info(String name) {
-        return manager.info(name);
+        return manager.status(name).info();
     }
 
     /** Returns once all that was read is committed and nothing more is read. The database keeps its log meanwhile. */

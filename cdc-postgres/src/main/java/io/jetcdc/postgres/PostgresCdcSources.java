@@ -79,6 +79,7 @@ public final class PostgresCdcSources {
         private boolean createsPublication = true;
         private long commitPeriod;
         private String plugIn = PLUG_IN;
+        private String applicationLabel = "";
         private boolean dropOnStop;
         private boolean alwaysSnapshot;
         private @Nullable Class<?> snapshotter;
@@ -226,7 +227,7 @@ public final class PostgresCdcSources {
                     verifiedTls(),
                     failover,
                     commitPeriod,
-                    ObjectNames.newApplicationName(),
+                    ObjectNames.newApplicationName(applicationLabel),
                     false);
             if (options.engine == Engine.DEBEZIUM) {
                 var extras = new PostgresConnectorHooks.Extras(plugIn, dropOnStop, alwaysSnapshot, snapshotter);
@@ -245,6 +246,7 @@ public final class PostgresCdcSources {
                 case "schema.include.list", "schema.whitelist" -> setSchemaIncludeList(value);
                 case "schema.exclude.list", "schema.blacklist" -> setSchemaExcludeList(value);
                 case "plugin.name" -> setLogicalDecodingPlugIn(value);
+                case "application.name" -> applicationLabel = value;
                 case "slot.name" -> setReplicationSlotName(value);
                 case "slot.drop.on.stop" -> setReplicationSlotDropOnStop(parseBoolean(key, value));
                 case "slot.failover" -> setFailoverSlot(parseBoolean(key, value));

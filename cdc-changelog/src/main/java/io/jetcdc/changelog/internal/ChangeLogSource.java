@@ -10,13 +10,26 @@ import io.jetcdc.changelog.internal.definition.Setting;
 import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.spi.Capture;
 import io.jetcdc.internal.spi.Flag;
+import io.jetcdc.internal.spi.url.OperatorWording;
+import io.jetcdc.internal.spi.url.TypedNames;
 import io.jetcdc.internal.spi.url.UrlSources;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Turns the section {@code source} of a definition into a source. */
-record ChangeLogSource(ChangeLogDefinition definition) {
+/**
+ * Turns the section {@code source} of a definition into a source.
+ *
+ * @param mode what it does without saved state, or null for what the definition says
+ */
+record ChangeLogSource(
+        ChangeLogDefinition definition, @Nullable StartMode mode) {
+    ChangeLogSource(ChangeLogDefinition definition) {
+        this(definition, null);
+    }
+
     String name() {
         return "changelog_" + definition.name();
     }
@@ -26,13 +39,11 @@ record ChangeLogSource(ChangeLogDefinition definition) {
         boolean needsPassword = UrlSources.provider(definition.url()).needsPassword();
         CdcSourceBuilder<?> builder =
                 UrlSources.builder(name(), definition.url(), needsPassword ? definition.text(Setting.PASSWORD) : "");
-        builder.setTableIncludeList(definition.patterns(Setting.TABLES).stream()
-                .map(UrlSources::tablePattern)
-                .toArray(String[]::new));
-        builder.setColumnIncludeList(definition.patterns(Setting.COLUMNS).stream()
-                .map(ChangeLogSource::columnPattern)
-                .toArray(String[]::new));
-        if (!definition.flag(Setting.SNAPSHOT, true)) {
+        builder.setTableIncludeList(tablePatterns());
+        builder.setColumnIncludeList(TypedNames.COLUMNS.patterns(definition.patterns(Setting.COLUMNS), database()));
+        if (mode != null) {
+            builder.setStartMode(mode);
+        } else if (!definition.flag(Setting.SNAPSHOT, true)) {
             builder.setStartMode(StartMode.STREAM_ONLY);
         }
         Map<String, Boolean> flags = new LinkedHashMap<>();
@@ -49,17 +60,35 @@ record ChangeLogSource(ChangeLogDefinition definition) {
             throw new IllegalArgumentException(definition.url().scheme() + ":// cannot refresh: leave "
                     + String.join(", ", flags.keySet()) + " out");
         }
-        return builder.build();
+        try {
+            return builder.build();
+        } catch (IllegalStateException e) {
+            throw new IllegalArgumentException(reword(String.valueOf(e.getMessage())), e);
+        }
     }
 
     Capture<ChangeRecord> capture() {
         return CdcSources.captureOf(build());
     }
 
-    /** Lets {@code column} and {@code table.column} stand for a pattern of {@code schema.table.column}. */
-    static String columnPattern(String nameOrPattern) {
-        return nameOrPattern.matches("(?U)\\w+(\\.\\w+)?")
-                ? ".*\\." + nameOrPattern.replace(".", "\\.")
-                : nameOrPattern;
+    /** Tells whether the definition has a single table's name, as opposed to several or a pattern. */
+    boolean namesOneTable() {
+        List<String> tables = definition.patterns(Setting.TABLES);
+        return tables.size() == 1
+                && (TypedNames.isName(tables.get(0)) || tables.get(0).matches("(?U)\\w+\\\\\\.\\w+"));
+    }
+
+    String[] tablePatterns() {
+        return TypedNames.TABLES.patterns(definition.patterns(Setting.TABLES), database());
+    }
+
+    /** Words one of the source's messages in the terms of the definition. */
+    String reword(String message) {
+        String tables = TypedNames.TABLES.asTyped(message, definition.patterns(Setting.TABLES), database());
+        return OperatorWording.of(TypedNames.COLUMNS.asTyped(tables, definition.patterns(Setting.COLUMNS), database()));
+    }
+
+    private @Nullable String database() {
+        return definition.url().database();
     }
 }

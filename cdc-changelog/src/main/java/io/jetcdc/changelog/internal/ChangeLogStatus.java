@@ -1,94 +1,95 @@
 package io.jetcdc.changelog.internal;
 
-import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.jet.Job;
-import com.hazelcast.jet.core.JobStatus;
-import com.hazelcast.jet.core.JobSuspensionCause;
-import com.hazelcast.jet.core.metrics.JobMetrics;
-import com.hazelcast.jet.core.metrics.Measurement;
-import io.jetcdc.CdcException;
-import io.jetcdc.internal.runtime.store.JobStore;
-import io.jetcdc.internal.spi.Metric;
+import io.jetcdc.CdcStatus;
+import io.jetcdc.CdcStatus.TableState;
+import io.jetcdc.internal.runtime.store.TableRows;
+import io.jetcdc.kafka.ChangeLogInfo;
 import io.jetcdc.kafka.ChangeLogInfo.Phase;
 import io.jetcdc.kafka.ChangeLogInfo.Progress;
 import io.jetcdc.kafka.ChangeLogInfo.State;
-import io.jetcdc.kafka.internal.sink.SinkProcessor;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What a job's status and metrics say about its change log. */
-record ChangeLogStatus(
-        State state, @Nullable Progress progress, @Nullable String problem) {
-    private static final ChangeLogStatus STARTING = new ChangeLogStatus(State.STARTING, null, null);
+/**
+ * All that is known of a change log at one moment.
+ *
+ * @param selection the names and patterns of its definition
+ * @param reading what {@code CdcControl} says of its source; null while it has no job
+ * @param problem why it failed or what it waits for, if anything
+ * @param remedy what puts that right; empty if that is not known, or stands in the problem
+ */
+public record ChangeLogStatus(
+        String name,
+        String source,
+        List<String> selection,
+        String destination,
+        State state,
+        @Nullable CdcStatus reading,
+        List<Table> tables,
+        @Nullable String problem,
+        String remedy) {
+    /** A change log that has not heard its database for longer is not healthy. */
+    public static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
 
-    static ChangeLogStatus of(HazelcastInstance instance, @Nullable Job job) {
-        JobStatus status = job == null ? JobStatus.FAILED : job.getStatus();
-        if (job == null || status.isTerminal()) {
-            return new ChangeLogStatus(State.STOPPED, null, null);
-        } else if (status == JobStatus.SUSPENDED) {
-            return suspended(instance, job);
+    /** A captured table. */
+    public record Table(String name, TableState state, TableRows rows) {
+        public boolean isBeingRead() {
+            return state == TableState.SNAPSHOT || state == TableState.REFRESHING;
         }
-        return status == JobStatus.RUNNING ? running(job.getMetrics()) : STARTING;
     }
 
-    /** Of a failure that is not ours, Jet keeps only the stack trace. */
-    private static String explanation(@Nullable CdcException failure, String trace) {
-        return failure != null
-                ? String.valueOf(failure.getMessage())
-                : trace.lines()
-                        .filter(line -> line.startsWith("Caused by: "))
-                        .findFirst()
-                        .map(line -> line.substring("Caused by: ".length()))
-                        .orElse(trace.split("\\R\\tat ", 2)[0]);
+    /** Tells whether it captures nothing although nobody has paused it, and will not until someone acts. */
+    public boolean isDown() {
+        return state == State.FAILED || state == State.STOPPED;
     }
 
-    private static ChangeLogStatus suspended(HazelcastInstance instance, Job job) {
-        JobSuspensionCause cause;
-        try {
-            cause = job.getSuspensionCause();
-        } catch (IllegalStateException resumedMeanwhile) {
-            return STARTING;
-        }
-        return cause.dueToError()
-                ? new ChangeLogStatus(
-                        State.FAILED,
-                        null,
-                        explanation(new JobStore(instance, job.getId()).failure(), cause.errorCause()))
-                : new ChangeLogStatus(State.PAUSED, null, null);
+    public boolean isSilent() {
+        return state != State.PAUSED && reading != null && reading.sinceHeard().compareTo(LONGEST_SILENCE) > 0;
     }
 
-    private static ChangeLogStatus running(JobMetrics metrics) {
-        String problem = values(metrics, SinkProcessor.WAITING).sum() > 0
-                ? "Waiting for an answer from Kafka or the schema registry"
-                : null;
-        long rows = sum(metrics, Metric.SNAPSHOT_ROWS_READ);
-        long rangesLeft = sum(metrics, Metric.SNAPSHOT_RANGES_LEFT);
-        boolean streaming = sum(metrics, Metric.STREAMING) > 0;
-        if (!streaming && rows == 0 && rangesLeft == 0) {
-            return new ChangeLogStatus(State.STARTING, null, problem);
+    public boolean isHealthy() {
+        return !isDown() && !isSilent();
+    }
+
+    /** Returns the phase of a change log that runs, else null. */
+    public CdcStatus.@Nullable Phase phase() {
+        return state == State.RUNNING && reading != null ? reading.phase() : null;
+    }
+
+    public long sum(ToLongFunction<TableRows> figure) {
+        return tables.stream().map(Table::rows).mapToLong(figure).sum();
+    }
+
+    /** Returns the problem with its remedy, or null. */
+    public @Nullable String explanation() {
+        return problem == null || remedy.isEmpty() ? problem : problem + " Remedy: " + remedy;
+    }
+
+    public ChangeLogInfo info() {
+        return new ChangeLogInfo(name, source, selection, destination, state, progress(), explanation());
+    }
+
+    private @Nullable Progress progress() {
+        if (state != State.RUNNING || reading == null) {
+            return null;
         }
-        Phase phase = sum(metrics, Metric.REFRESH_TABLES_LEFT) > 0
-                ? Phase.REFRESH
-                : streaming && rangesLeft == 0 ? Phase.STREAMING : Phase.SNAPSHOT;
-        long records = Stream.of("sync", "insert", "update", "delete", "truncate")
-                .flatMapToLong(operation -> values(metrics, "cdc.records." + operation))
-                .sum();
-        Progress progress = new Progress(
+        Phase phase = switch (reading.phase()) {
+            case STARTING, SNAPSHOT -> Phase.SNAPSHOT;
+            case STREAMING -> Phase.STREAMING;
+            case REFRESHING -> Phase.REFRESH;
+            case BLOCKED, RECONNECTING ->
+                reading.tables().containsValue(TableState.SNAPSHOT)
+                        ? Phase.SNAPSHOT
+                        : reading.tables().containsValue(TableState.REFRESHING) ? Phase.REFRESH : Phase.STREAMING;
+        };
+        return new Progress(
                 phase,
-                rows,
-                sum(metrics, Metric.SNAPSHOT_ROWS_ESTIMATED),
-                records,
-                values(metrics, Metric.LAG_MILLIS.metricName()).max().orElse(0),
-                sum(metrics, Metric.LAG_BYTES));
-        return new ChangeLogStatus(State.RUNNING, progress, problem);
-    }
-
-    private static long sum(JobMetrics metrics, Metric metric) {
-        return values(metrics, metric.metricName()).sum();
-    }
-
-    private static LongStream values(JobMetrics metrics, String name) {
-        return metrics.get(name).stream().mapToLong(Measurement::value);
+                sum(TableRows::read),
+                sum(TableRows::estimated),
+                sum(TableRows::records),
+                reading.lag().toMillis(),
+                reading.lagBytes());
     }
 }

@@ -16,25 +16,41 @@ final class ChangeLogCommand {
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
-    @Command(description = "Starts a change log, or goes on from the position that Kafka holds under its name.")
+    @Command(description = "Checks and starts a change log. Repeating it changes nothing.")
     void add(@Mixin ChangeLogOptions options, @Mixin ClusterOptions cluster)
             throws InterruptedException, TimeoutException {
         actions(cluster).add(options);
     }
 
-    @Command(description = "Shows the state, phase, progress and lag of every change log.")
-    void list(@Option(names = "--json", description = JSON) boolean json, @Mixin ClusterOptions cluster)
+    @Command(description = "Changes a change log in place. Options replace their settings, and --file all of them.")
+    void update(
+            @Mixin ChangeLogOptions options,
+            @Option(names = "--new-password", description = "Take another from JET_CDC_PASSWORD or a prompt.")
+                    boolean newPassword,
+            @Mixin ClusterOptions cluster)
             throws InterruptedException, TimeoutException {
-        actions(cluster).list(json);
+        actions(cluster).update(options, newPassword);
     }
 
-    @Command(description = "Shows one change log, and why it failed if it did.")
-    void info(
+    @Command(description = "Prints a change log's YAML, with passwords sealed, for 'add --file' or 'update --file'.")
+    void export(@Parameters(paramLabel = "NAME") String name, @Mixin ClusterOptions cluster)
+            throws InterruptedException, TimeoutException {
+        actions(cluster).export(name);
+    }
+
+    @Command(description = "Shows every change log. Exits with 1 if one has failed or stopped.")
+    int list(@Option(names = "--json", description = JSON) boolean json, @Mixin ClusterOptions cluster)
+            throws InterruptedException, TimeoutException {
+        return actions(cluster).list(json);
+    }
+
+    @Command(description = "Shows one change log with its tables. Exits with 1 if it has failed or stopped.")
+    int info(
             @Parameters(paramLabel = "NAME") String name,
             @Option(names = "--json", description = JSON) boolean json,
             @Mixin ClusterOptions cluster)
             throws InterruptedException, TimeoutException {
-        actions(cluster).info(name, json);
+        return actions(cluster).info(name, json);
     }
 
     @Command(description = "Commits what was read and stops reading. The database keeps its log meanwhile.")
@@ -43,20 +59,16 @@ final class ChangeLogCommand {
         actions(cluster).pause(name);
     }
 
-    @Command(description = "Goes on after a pause or a failure.")
-    void resume(@Parameters(paramLabel = "NAME") String name, @Mixin ClusterOptions cluster)
+    @Command(description = "Goes on after a pause or a failure. Exits with 0 only once it reads.")
+    int resume(@Parameters(paramLabel = "NAME") String name, @Mixin ClusterOptions cluster)
             throws InterruptedException, TimeoutException {
-        actions(cluster).resume(name);
+        return actions(cluster).resume(name);
     }
 
     @Command(description = "Ends a change log, and drops its slot, publication or stream and its position.")
-    void remove(
-            @Parameters(paramLabel = "NAME") String name,
-            @Option(names = "--detach", description = "Drop nothing, so that it can be added again and go on.")
-                    boolean detach,
-            @Mixin ClusterOptions cluster)
+    void remove(@Mixin RemovalOptions options, @Mixin ClusterOptions cluster)
             throws InterruptedException, TimeoutException {
-        actions(cluster).remove(name, detach);
+        actions(cluster).remove(options);
     }
 
     private ChangeLogActions actions(ClusterOptions cluster) {

@@ -3,12 +3,14 @@ package io.jetcdc.cli.internal;
 import io.jetcdc.CdcException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The arguments of {@code changelog add}. Each overrides the file's key of the same meaning. */
+/** The arguments of {@code changelog add} and {@code update}. Each overrides the file's key of the same meaning. */
 final class ChangeLogOptions {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "Up to 50 letters, digits, '-' and '_'.")
     @Nullable
@@ -26,9 +28,16 @@ final class ChangeLogOptions {
     String source;
 
     @Option(
+            names = "--password-secret",
+            paramLabel = "SECRET",
+            description = "Take the password from this secret, which the members offer.")
+    @Nullable
+    String passwordSecret;
+
+    @Option(
             names = "--table",
             paramLabel = "PATTERN",
-            description = "A table's bare name, or a regular expression for schema.table. Repeatable.")
+            description = "A table's name, or a regular expression for schema.table. Repeatable, or with commas.")
     List<String> tables = new ArrayList<>();
 
     @Option(
@@ -68,11 +77,18 @@ final class ChangeLogOptions {
     @Nullable
     String mapCluster;
 
-    @Option(names = "--dry-run", description = "Print the definition as YAML, secrets masked, and connect to nothing.")
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Any key of the file but a password. Repeatable.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--dry-run", description = "Print the definition as YAML, secrets masked, and change nothing.")
     boolean dryRun;
 
+    static boolean hasJar() {
+        return ChangeLogOptions.class.getResource("/io/jetcdc/kafka/ChangeLogs.class") != null;
+    }
+
     static void requireJar() {
-        if (ChangeLogOptions.class.getResource("/io/jetcdc/kafka/ChangeLogs.class") == null) {
+        if (!hasJar()) {
             throw new CdcException(
                     CdcException.Kind.SET_UP, "Change logs need the jar jet-cdc-changelog.", "put it into opt or lib.");
         }

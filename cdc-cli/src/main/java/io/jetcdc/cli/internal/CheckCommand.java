@@ -33,8 +33,8 @@ final class CheckCommand implements Callable<Integer> {
             // The server cannot be asked, which is among the findings.
         }
         PrintWriter out = spec.commandLine().getOut();
-        findings.forEach(finding -> print(finding, out));
-        Finding.wayAround(findings).ifPresent(out::println);
+        findings.forEach(finding -> print(finding, source, out));
+        Finding.wayAround(findings).map(source::reword).ifPresent(out::println);
         long problems = findings.stream().filter(Finding::fatal).count();
         if (problems > 0) {
             out.println(source.url() + " is not ready: " + problems + (problems == 1 ? " problem." : " problems."));
@@ -44,8 +44,8 @@ final class CheckCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    static void print(Finding finding, PrintWriter out) {
-        out.println((finding.fatal() ? "PROBLEM  " : "WARNING  ") + finding.problem());
-        out.println("  Remedy: " + finding.remedy());
+    static void print(Finding finding, SourceArguments source, PrintWriter out) {
+        out.println((finding.fatal() ? "PROBLEM  " : "WARNING  ") + source.reword(finding.problem()));
+        out.println("  Remedy: " + source.reword(finding.remedy()));
     }
 }

@@ -2,6 +2,8 @@ package io.jetcdc.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jetcdc.cli.internal.report.FailureText;
+import io.jetcdc.internal.spi.Secrets;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -30,6 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT)
 public final class Main {
 
+    static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
+
     private boolean verbose;
 
     private Main() {}
@@ -48,7 +52,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tF %1$tT %4$s %5$s%6$s%n");
+        System.setProperty(LOG_FORMAT, "%1$tF %1$tT %4$s %5$s%6$s%n");
         Logger.getLogger("").setLevel(Level.OFF);
         // JSON is UTF-8 whatever the locale, and unlike System.out this stream reports a closed pipe.
         var stdout = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
@@ -71,7 +75,7 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((e, ignored) -> reportUsage(e, err))
-                .setExecutionExceptionHandler((e, command, parsed) -> main.reportFailure(e, err))
+                .setExecutionExceptionHandler((e, command, parsed) -> main.reportFailure(e, command, err))
                 .execute(args);
         out.flush();
         return status;
@@ -89,15 +93,16 @@ public final class Main {
     }
 
     private static int reportUsage(ParameterException e, PrintWriter err) {
-        err.println("jet-cdc: " + FailureText.withoutPasswords(String.valueOf(e.getMessage())));
+        err.println("jet-cdc: " + Secrets.hide(String.valueOf(e.getMessage())));
         if (!UnmatchedArgumentException.printSuggestions(e, err)) {
             e.getCommandLine().usage(err);
         }
         return ExitCode.USAGE;
     }
 
-    private int reportFailure(Exception e, PrintWriter err) {
-        err.println("jet-cdc: " + FailureText.describe(e));
+    private int reportFailure(Exception e, CommandLine command, PrintWriter err) {
+        boolean ownJob = command.getCommandName().equals("submit");
+        err.println("jet-cdc: " + (ownJob ? FailureText.describeInJava(e) : FailureText.describe(e)));
         if (verbose) {
             e.printStackTrace(err);
         }

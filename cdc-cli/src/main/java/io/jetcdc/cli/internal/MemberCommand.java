@@ -7,20 +7,23 @@ import com.hazelcast.core.LifecycleEvent.LifecycleState;
 import io.jetcdc.internal.runtime.cluster.ClusterAddress;
 import io.jetcdc.internal.runtime.cluster.Loopback;
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "member", description = "Runs a Hazelcast member with Jet, on loopback unless --config says otherwise.")
+@Command(
+        name = "member",
+        description =
+                "Runs a Hazelcast member with Jet that keeps change logs, on loopback unless --config says otherwise.")
 final class MemberCommand implements Callable<Integer> {
 
     private static final int DEFAULT_PORTS = 3;
@@ -44,23 +47,59 @@ final class MemberCommand implements Callable<Integer> {
             description = "A Hazelcast XML or YAML file to use instead, such as config/hazelcast.yaml.")
     private @Nullable Path file;
 
+    @Option(names = "--no-submit", description = "Take no jars from clients, whose code could read the members' keys.")
+    private boolean noSubmit;
+
+    @Option(
+            names = "--logging",
+            paramLabel = "FILE",
+            description =
+                    "A java.util.logging file that overrides the log's defaults (default: config/logging.properties).")
+    private @Nullable Path logging;
+
+    @Mixin
+    private ServiceOptions service = new ServiceOptions();
+
     @Override
-    public Integer call() throws FileNotFoundException, InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         Config config = config();
-        Logger.getLogger("").setLevel(Level.INFO);
+        service.offerSecrets();
+        MemberService extras = ChangeLogOptions.hasJar() || service.http != null ? service(config) : null;
+        MemberLog.configure(logging);
         HazelcastInstance member = Hazelcast.newHazelcastInstance(config);
-        CountDownLatch ended = new CountDownLatch(1);
-        member.getLifecycleService().addLifecycleListener(event -> {
-            if (event.getState() == LifecycleState.SHUTDOWN) {
-                ended.countDown();
+        try (extras) {
+            CountDownLatch ended = new CountDownLatch(1);
+            member.getLifecycleService().addLifecycleListener(event -> {
+                if (event.getState() == LifecycleState.SHUTDOWN) {
+                    ended.countDown();
+                }
+            });
+            if (extras != null) {
+                extras.start(member);
             }
-        });
-        ended.await();
+            ended.await();
+        } finally {
+            member.shutdown();
+        }
         return 0;
     }
 
+    private MemberService service(Config config) throws IOException {
+        ChangeLogOptions.requireJar();
+        Path state = service.stateFolder(config);
+        return new MemberService(
+                state,
+                Objects.requireNonNullElse(service.keys, state.resolve("keys")),
+                service.http,
+                service.tokenFile);
+    }
+
     Config config() throws FileNotFoundException {
-        return file == null ? loopback() : load(file);
+        Config config = file == null ? loopback() : load(file);
+        if (noSubmit) {
+            config.getJetConfig().setResourceUploadEnabled(false);
+        }
+        return config;
     }
 
     private Config loopback() {

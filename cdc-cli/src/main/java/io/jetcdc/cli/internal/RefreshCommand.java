@@ -5,15 +5,14 @@ import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
 import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
-import io.jetcdc.changelog.internal.ChangeLogManager;
-import io.jetcdc.internal.spi.NameFilter;
-import io.jetcdc.internal.spi.url.UrlSources;
+import io.jetcdc.changelog.internal.ChangeLogJob;
+import io.jetcdc.cli.internal.report.TableRefresh;
+import io.jetcdc.internal.spi.url.TypedNames;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,7 +32,7 @@ final class RefreshCommand implements Callable<Integer> {
             names = "--table",
             required = true,
             paramLabel = "PATTERN",
-            description = "A table's bare name, or a regular expression for schema.table. Repeatable.")
+            description = "A table's name, or a regular expression for schema.table. Repeatable, or with commas.")
     private List<String> tables = new ArrayList<>();
 
     @Mixin
@@ -44,13 +43,11 @@ final class RefreshCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        String patterns = NameFilter.compile("--table", tables.toArray(String[]::new)).stream()
-                .map(pattern -> UrlSources.tablePattern(pattern.pattern()))
-                .collect(Collectors.joining(","));
+        List<String> names = TypedNames.split("--table", tables);
         Duration patience = timeout.duration();
         HazelcastInstance client = cluster.connect();
         try {
-            CdcControl.of(client, job(client)).refresh(patterns, patience);
+            TableRefresh.run(CdcControl.of(client, job(client)), names, patience);
         } catch (TimeoutException e) {
             throw new CdcException("The refresh is not done after " + patience.toSeconds() + " s. It goes on", e);
         } finally {
@@ -62,7 +59,7 @@ final class RefreshCommand implements Callable<Integer> {
 
     private Job job(HazelcastInstance client) {
         // The prefix is a constant, so this works without the jar of change logs.
-        for (String jobName : List.of(ChangeLogManager.JOB_PREFIX + name, name)) {
+        for (String jobName : List.of(ChangeLogJob.PREFIX + name, name)) {
             Job job = client.getJet().getJob(jobName);
             if (job != null && job.getStatus() == JobStatus.SUSPENDED) {
                 throw new CdcException("'" + name + "' is paused or has failed: resume it first");

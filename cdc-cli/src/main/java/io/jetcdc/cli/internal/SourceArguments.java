@@ -1,7 +1,9 @@
 package io.jetcdc.cli.internal;
 
 import io.jetcdc.CdcSourceBuilder;
+import io.jetcdc.internal.spi.url.OperatorWording;
 import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.TypedNames;
 import io.jetcdc.internal.spi.url.UrlSources;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +24,8 @@ final class SourceArguments {
     @Option(
             names = "--table",
             paramLabel = "PATTERN",
-            description = "A regular expression for schema.table (db.table on MySQL), or a table's bare name."
-                    + " Repeatable; by default every table.")
+            description = "A table's name, or a regular expression for schema.table (db.table on MySQL)."
+                    + " Repeatable, or with commas; by default every table.")
     private List<String> tables = new ArrayList<>();
 
     SourceUrl url() {
@@ -34,9 +36,17 @@ final class SourceArguments {
         SourceUrl parsed = url();
         CdcSourceBuilder<?> builder = UrlSources.builder(sourceName, parsed, Passwords.of(parsed));
         if (!tables.isEmpty()) {
-            builder.setTableIncludeList(
-                    tables.stream().map(UrlSources::tablePattern).toArray(String[]::new));
+            builder.setTableIncludeList(TypedNames.TABLES.patterns(names(), parsed.database()));
         }
         return builder;
+    }
+
+    /** Words one of the source's messages in the terms of these arguments. */
+    String reword(String message) {
+        return OperatorWording.of(TypedNames.TABLES.asTyped(message, names(), url().database()));
+    }
+
+    private List<String> names() {
+        return TypedNames.split("--table", tables);
     }
 }

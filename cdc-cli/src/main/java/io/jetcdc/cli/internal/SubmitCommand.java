@@ -3,6 +3,7 @@ package io.jetcdc.cli.internal;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
+import io.jetcdc.cli.internal.report.FailureText;
 import io.jetcdc.internal.runtime.hazelcast.JetInternals;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,7 +88,7 @@ final class SubmitCommand implements Callable<Integer> {
                 name,
                 mainClass,
                 arguments,
-                failure -> spec.commandLine().getErr().println("jet-cdc: " + FailureText.describe(failure)));
+                failure -> spec.commandLine().getErr().println("jet-cdc: " + FailureText.describeInJava(failure)));
     }
 
     private void report(Job job) {

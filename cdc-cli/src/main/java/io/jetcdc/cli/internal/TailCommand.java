@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine.Command;
@@ -44,6 +45,12 @@ final class TailCommand implements Callable<Integer> {
         if (!SOURCE_LOG.isLoggable(Level.WARNING)) {
             SOURCE_LOG.setLevel(Level.WARNING);
         }
+        for (Handler handler : Logger.getLogger("").getHandlers()) {
+            handler.setFilter(entry -> {
+                entry.setMessage(source.reword(String.valueOf(entry.getMessage())));
+                return true;
+            });
+        }
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         // Before anything is created, so that a refusal leaves nothing to clean up. The source logs the warnings.
@@ -51,7 +58,7 @@ final class TailCommand implements Callable<Integer> {
                 .filter(Finding::fatal)
                 .toList();
         if (!problems.isEmpty()) {
-            problems.forEach(problem -> CheckCommand.print(problem, err));
+            problems.forEach(problem -> CheckCommand.print(problem, source, err));
             return ExitCode.SOFTWARE;
         }
         TailProgress progress = new TailProgress(err);

@@ -2,6 +2,7 @@ package io.jetcdc.cli.internal;
 
 import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.cli.internal.report.FailureText;
 import io.jetcdc.internal.CdcSources;
 import io.jetcdc.internal.runtime.source.StandaloneRun;
 import java.io.PrintWriter;

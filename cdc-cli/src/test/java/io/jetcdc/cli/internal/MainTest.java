@@ -37,6 +37,11 @@ class MainTest {
             submit absent.jar --flag-of-the-job            | There is no file absent.jar
             submit --cluster a:b:c pom.xml                 | host:port
             member --port 70000                            | from 1 to 65535
+            member --http 70000                            | --http takes PORT or HOST:PORT
+            member --http localhost                        | --http takes PORT or HOST:PORT
+            member --secrets absent                        | there is no folder absent
+            member --secret-env JET_CDC_ABSENT             | JET_CDC_ABSENT is not set
+            member --logging absent                        | there is no file absent
             member --config absent.yaml                    | there is no file absent.yaml
             """)
     void wrongUsageExitsWithTwoAndSaysWhy(String command, String message) {

@@ -2,10 +2,11 @@ package io.jetcdc.changelog.internal.definition;
 
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.runtime.cluster.ClusterAddress;
-import io.jetcdc.internal.spi.NameFilter;
+import io.jetcdc.internal.spi.SecretReferences;
 import io.jetcdc.internal.spi.Secrets;
 import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.internal.spi.url.SourceUrl;
+import io.jetcdc.internal.spi.url.TypedNames;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a change log. Immutable; a bad value is an {@link IllegalArgumentException} as soon as it is set. */
@@ -26,6 +27,11 @@ public final class ChangeLogDefinition {
     private static final int MAX_INTERVAL_MILLIS = 300_000;
 
     private final Map<Setting, Object> values;
+
+    /** Replaces a secret; {@code key} is that of a URL's parameter or of a property, else empty. */
+    public interface SecretChange {
+        String apply(Setting setting, String key, String secret);
+    }
 
     private ChangeLogDefinition(Map<Setting, Object> values) {
         this.values = Collections.unmodifiableMap(new EnumMap<>(values));
@@ -84,15 +90,67 @@ public final class ChangeLogDefinition {
 
     /** Returns a copy that is fit to be shown, but not to be run. */
     public ChangeLogDefinition masked() {
-        Map<Setting, Object> shown = new EnumMap<>(values);
-        shown.computeIfPresent(Setting.PASSWORD, (setting, secret) -> Secrets.MASK);
-        shown.computeIfPresent(Setting.URL, (setting, url) -> Secrets.hide(url.toString()));
-        shown.computeIfPresent(Setting.PROPERTIES, (setting, old) -> {
+        return withSecrets((setting, key, secret) -> SecretReferences.isNamed(secret) ? secret : Secrets.MASK);
+    }
+
+    /** Returns a copy with every secret replaced. */
+    public ChangeLogDefinition withSecrets(SecretChange change) {
+        Map<Setting, Object> changed = new EnumMap<>(values);
+        changed.computeIfPresent(Setting.PASSWORD, (setting, secret) -> change.apply(setting, "", text(setting)));
+        changed.computeIfPresent(
+                Setting.URL,
+                (setting, url) -> SourceUrl.mapParameters(
+                        text(setting),
+                        (key, value) -> SecretReferences.holdsSecret(key) ? change.apply(setting, key, value) : value));
+        changed.computeIfPresent(Setting.PROPERTIES, (setting, old) -> {
             Map<String, String> pairs = new TreeMap<>(pairs(setting));
-            pairs.replaceAll((key, value) -> Secrets.isSecret(key) ? Secrets.MASK : value);
+            pairs.replaceAll(
+                    (key, value) -> SecretReferences.holdsSecret(key) ? change.apply(setting, key, value) : value);
             return pairs;
         });
-        return new ChangeLogDefinition(shown);
+        return new ChangeLogDefinition(changed);
+    }
+
+    /** Tells whether a password is here as it was given. */
+    public boolean exposesSecret() {
+        ChangeLogDefinition marked = withSecrets((setting, key, secret) ->
+                SecretReferences.isSealed(secret) || SecretReferences.isNamed(secret) ? secret : secret + "-");
+        return !marked.values.equals(values);
+    }
+
+    /** Returns a copy with the settings that {@code changes} has, and of a list of pairs those pairs. */
+    public ChangeLogDefinition with(ChangeLogDefinition changes) {
+        Map<Setting, Object> changed = new EnumMap<>(values);
+        changes.values.forEach((setting, value) -> {
+            Map<String, String> pairs = new TreeMap<>();
+            if (setting.kind == Setting.Kind.PAIRS) {
+                pairs.putAll(pairs(setting));
+                pairs.putAll(changes.pairs(setting));
+            }
+            changed.put(setting, setting.kind == Setting.Kind.PAIRS ? pairs : value);
+        });
+        return new ChangeLogDefinition(changed);
+    }
+
+    /** Returns a copy that has the password of an earlier definition, unless it has its own. */
+    public ChangeLogDefinition orPasswordOf(ChangeLogDefinition earlier) {
+        return has(Setting.PASSWORD) || !earlier.has(Setting.PASSWORD)
+                ? this
+                : with(Setting.PASSWORD, earlier.text(Setting.PASSWORD));
+    }
+
+    /** Returns the settings that another definition has otherwise. The order of tables or columns does not count. */
+    public List<Setting> differences(ChangeLogDefinition other) {
+        return Stream.of(Setting.values())
+                .filter(setting -> setting == Setting.TABLES || setting == Setting.COLUMNS
+                        ? !patterns(setting).stream()
+                                .sorted()
+                                .toList()
+                                .equals(other.patterns(setting).stream()
+                                        .sorted()
+                                        .toList())
+                        : !Objects.equals(values.get(setting), other.values.get(setting)))
+                .toList();
     }
 
     public String name() {
@@ -119,11 +177,9 @@ public final class ChangeLogDefinition {
         return (Boolean) values.getOrDefault(setting, byDefault);
     }
 
-    /** Returns a list's patterns one by one, also where one text holds several with commas between. */
+    /** Returns a list's names and patterns one by one, also where one text holds several with commas between. */
     public List<String> patterns(Setting setting) {
-        return NameFilter.compile(setting.key, list(setting).toArray(String[]::new)).stream()
-                .map(Pattern::pattern)
-                .toList();
+        return TypedNames.split(setting.key, list(setting));
     }
 
     Map<Setting, Object> values() {
@@ -139,6 +195,10 @@ public final class ChangeLogDefinition {
     }
 
     private void check(Setting setting) {
+        if (SecretReferences.namesSecret(
+                String.valueOf(withSecrets((same, key, secret) -> "").values.get(setting)))) {
+            throw new IllegalArgumentException("In " + setting.key + " a secret is named where no password belongs");
+        }
         switch (setting) {
             case VERSION -> {
                 if (number(setting) != VERSION) {

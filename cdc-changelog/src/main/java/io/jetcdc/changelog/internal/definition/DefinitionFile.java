@@ -25,19 +25,26 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** A definition as YAML: the file that a user writes, and the text that a cluster keeps. */
 public final class DefinitionFile {
-    private static final int MAX_BYTES = 1 << 20;
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(\\w+)(?::-([^}]*))?})?");
+    public static final int MAX_BYTES = 1 << 20;
+    private static final Pattern VARIABLE =
+            Pattern.compile("\\$\\$\\{|\\$\\{(?!(?:secret|sealed):\\w)(?:(\\w+)(?::-([^}]*))?})?");
 
     private DefinitionFile() {}
 
     /** Reads a user's file, or throws {@link IllegalArgumentException} with the line at fault. */
     public static ChangeLogDefinition read(Path file, Function<String, @Nullable String> environment) {
-        return new YamlReader(file.toString(), text -> expand(text, environment)).read(withPlainSpaces(textOf(file)));
+        return new YamlReader(file.toString(), text -> expand(text, environment))
+                .read(withPlainSpaces(textOf(file)), true);
     }
 
     /** Reads what {@link #write} wrote, in which nothing stands for a variable. */
     public static ChangeLogDefinition parse(String yaml) {
-        return new YamlReader("The stored change log", UnaryOperator.identity()).read(yaml);
+        return new YamlReader("The stored change log", UnaryOperator.identity()).read(yaml, true);
+    }
+
+    /** Reads a request's body, which may lack required keys. Its sender must not get at our environment variables. */
+    public static ChangeLogDefinition parseRequest(String yaml) {
+        return new YamlReader("The request", UnaryOperator.identity()).read(withPlainSpaces(yaml), false);
     }
 
     public static String write(ChangeLogDefinition definition) {
@@ -91,7 +98,8 @@ public final class DefinitionFile {
             if (match.group().equals("$${")) {
                 return "\\${";
             } else if (name == null) {
-                throw new IllegalArgumentException("Write ${NAME} or ${NAME:-default} for a variable, and $${ for ${");
+                throw new IllegalArgumentException(
+                        "Write ${NAME} or ${NAME:-default} for a variable, ${secret:NAME} for a member's secret, and $${ for ${");
             }
             String value = environment.apply(name);
             if (match.group(2) != null && (value == null || value.isEmpty())) {

@@ -43,7 +43,7 @@ final class YamlReader {
         this.expand = expand;
     }
 
-    ChangeLogDefinition read(String yaml) {
+    ChangeLogDefinition read(String yaml, boolean whole) {
         try {
             LoadSettings settings =
                     LoadSettings.builder().setBufferSize(yaml.length() + 1).build();
@@ -52,7 +52,7 @@ final class YamlReader {
                 readDocument(root);
             }
             line = 0;
-            return definition.complete();
+            return whole ? definition.complete() : definition;
         } catch (MarkedYamlEngineException e) {
             at(e.getProblemMark());
             throw failure("This is not YAML: " + e.getProblem().replaceFirst("(?s)(alias|handle) .*", "$1")

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,7 +31,8 @@ public record SourceUrl(
             "A source URL must not hold a password, which other users could see: set JET_CDC_PASSWORD instead";
     // java.net.URI knows neither several hosts nor underscores in their names.
     private static final Pattern URL = Pattern.compile(
-            "(?<scheme>[A-Za-z]+)://(?:(?<user>[^/?]*)@)?(?<hosts>[^/?@]+)(?:/(?<database>[^/?@]*))?(?:\\?(?<query>.*))?");
+            "(?<scheme>[A-Za-z]+)(?:\\+\\w+)?://(?:(?<user>[^/?]*)@)?(?<hosts>[^/?@]+)(?:/(?<database>[^/?@]*)/?)?(?:\\?(?<query>.*))?");
+    private static final Pattern PARAMETER = Pattern.compile("([^&=]+)=([^&]*)");
     private static final Pattern ADDRESS = Pattern.compile("(\\[[\\p{XDigit}:.]+]|[\\w.-]+)(?::(\\d{1,5}))?");
 
     /** A host, in brackets if it is an IPv6 address, and its port if one was given. */
@@ -55,7 +57,7 @@ public record SourceUrl(
 
     /** Reads a URL, or throws {@link IllegalArgumentException}. */
     public static SourceUrl parse(String text) {
-        Matcher parts = URL.matcher(text.strip().replaceFirst("^jdbc:", ""));
+        Matcher parts = URL.matcher(text.strip().replaceFirst("(?i)^jdbc:", ""));
         if (!parts.matches()) {
             throw new IllegalArgumentException(
                     "A source URL has the form " + FORM + ", with no password and special characters as %XX");
@@ -64,14 +66,33 @@ public record SourceUrl(
         if (user != null && user.contains(":")) {
             throw new IllegalArgumentException(NO_PASSWORD);
         }
+        Map<String, String> parameters = parameters(parts.group("query"));
         return new SourceUrl(
                 parts.group("scheme").toLowerCase(Locale.ROOT),
-                decodeOptional(user),
+                either("user", decodeOptional(user), parameters.remove("user")),
                 Arrays.stream(parts.group("hosts").split(",", -1))
                         .map(Address::parse)
                         .toList(),
-                decodeOptional(parts.group("database")),
-                parameters(parts.group("query")));
+                either("database", decodeOptional(parts.group("database")), parameters.remove("dbname")),
+                Collections.unmodifiableMap(parameters));
+    }
+
+    /** Returns a URL's text with the value of each parameter replaced by what a function makes of key and value. */
+    public static String mapParameters(String text, BinaryOperator<String> change) {
+        int query = text.indexOf('?') + 1;
+        if (query == 0) {
+            return text;
+        }
+        return text.substring(0, query)
+                + PARAMETER.matcher(text.substring(query)).replaceAll(pair -> {
+                    String value = decode(pair.group(2));
+                    String changed = change.apply(decode(pair.group(1)), value);
+                    return Matcher.quoteReplacement(
+                            changed.equals(value)
+                                    ? pair.group()
+                                    : pair.group(1) + "="
+                                            + changed.replace("%", "%25").replace("&", "%26"));
+                });
     }
 
     public String requireUser() {
@@ -100,7 +121,7 @@ public record SourceUrl(
 
     private static Map<String, String> parameters(@Nullable String query) {
         Map<String, String> parameters = new LinkedHashMap<>();
-        for (String pair : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
+        for (String pair : query == null || query.isEmpty() ? new String[0] : query.split("&")) {
             int equals = pair.indexOf('=');
             if (equals < 1) {
                 throw new IllegalArgumentException("A source URL's parameters have the form ?key=value&key=value");
@@ -111,7 +132,15 @@ public record SourceUrl(
             }
             parameters.put(key, decode(pair.substring(equals + 1)));
         }
-        return Collections.unmodifiableMap(parameters);
+        return parameters;
+    }
+
+    /** JDBC and libpq also take these parts as parameters. */
+    private static @Nullable String either(String name, @Nullable String part, @Nullable String parameter) {
+        if (part != null && parameter != null && !part.equals(parameter)) {
+            throw new IllegalArgumentException("A source URL names two different " + name + "s: keep one");
+        }
+        return part != null || parameter == null || parameter.isEmpty() ? part : parameter;
     }
 
     private static @Nullable String decodeOptional(@Nullable String text) {

@@ -2,12 +2,17 @@ package io.jetcdc.internal.spi.url;
 
 import io.jetcdc.CdcSourceBuilder;
 import io.jetcdc.SqlSourceBuilder;
+import io.jetcdc.internal.spi.properties.CustomProperties;
+import java.time.Duration;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Turns a URL into the builder of whichever database on the class path knows its scheme. */
 public final class UrlSources {
+
+    /** The parameter for the seconds that a server may stay silent, named as in libpq. */
+    public static final String CONNECT_TIMEOUT = "connect_timeout";
 
     private UrlSources() {}
 
@@ -27,11 +32,6 @@ public final class UrlSources {
                 + ", or put that database's jet-cdc jar on the class path");
     }
 
-    /** Lets a bare name stand for that table in any schema; anything else is a pattern already. */
-    public static String tablePattern(String nameOrPattern) {
-        return nameOrPattern.matches("(?U)\\w+") ? ".*\\." + nameOrPattern : nameOrPattern;
-    }
-
     /** Gives a builder the URL's address and user, and its parameters as custom properties. */
     public static <B extends SqlSourceBuilder<B>> B logIn(B builder, SourceUrl url, String password) {
         if (url.addresses().size() != 1) {
@@ -44,7 +44,20 @@ public final class UrlSources {
         if (address.port() != null) {
             builder.setDatabasePort(address.port());
         }
-        url.parameters().forEach(builder::setCustomProperty);
+        url.parameters().forEach((key, value) -> {
+            if (key.equals(CONNECT_TIMEOUT)) {
+                setTimeout(builder, CustomProperties.parseInt(key, value));
+            } else {
+                builder.setCustomProperty(key, value);
+            }
+        });
         return builder;
+    }
+
+    /** To libpq 0 means for ever, but a source must notice a dead server, so that keeps the default. */
+    private static void setTimeout(SqlSourceBuilder<?> builder, int seconds) {
+        if (seconds > 0) {
+            builder.setConnectionTimeout(Duration.ofSeconds(seconds));
+        }
     }
 }

@@ -23,6 +23,18 @@ class SourceUrlTest {
                         Map.of("x", "1&2", "y", "")));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jdbc:postgresql://h/db?user=cdc",
+                "postgresql://cdc@h/db/",
+                "postgresql://cdc@h/db/?user=cdc&",
+                "postgresql+psycopg2://h?dbname=db&user=cdc"
+            })
+    void readsWhatOtherClientsTake(String url) {
+        assertThat(SourceUrl.parse(url)).isEqualTo(SourceUrl.parse("postgresql://cdc@h/db"));
+    }
+
     @Test
     void namesAMissingPart() {
         SourceUrl url = SourceUrl.parse("postgres://host/");
@@ -50,6 +62,7 @@ class SourceUrlTest {
                 "mysql://u:s3cret",
                 "mysql://u@h:65536/d",
                 "mysql://u@h,/d",
+                "mysql://u@h/d?user=s3cret",
                 "s3cret",
                 ""
             })

@@ -10,7 +10,9 @@ import io.jetcdc.internal.spi.url.SourceUrl;
 import io.jetcdc.internal.spi.url.UrlSources;
 import io.jetcdc.mysql.MySqlCdcSources;
 import io.jetcdc.mysql.internal.MySqlConnectorHooks;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -29,7 +31,20 @@ public final class MySqlProvider implements SourceProvider, ConnectorHooks.Provi
             // Patterns ignore case, but a server can have databases that differ in nothing else.
             builder.setDatabaseIncludeList("(?-i)" + Pattern.quote(database));
         }
-        return UrlSources.logIn(builder, url, password);
+        Map<String, String> properties = new LinkedHashMap<>();
+        url.parameters().forEach((key, value) -> properties.put(propertyOf(key), value));
+        return UrlSources.logIn(
+                builder, new SourceUrl(url.scheme(), url.user(), url.addresses(), database, properties), password);
+    }
+
+    /** A key without a dot is Connector/J's, as in a JDBC URL, or that of MySQL's own clients. */
+    private static String propertyOf(String key) {
+        return switch (key) {
+            case "sslmode", "ssl-mode", "ssl_mode" -> "database.ssl.mode";
+            case "charset" -> "database.characterEncoding";
+            case UrlSources.CONNECT_TIMEOUT -> key;
+            default -> key.contains(".") ? key : "database." + key;
+        };
     }
 
     @Override

@@ -28,8 +28,15 @@ public final class ObjectNames {
                 + HexFormat.of().toHexDigits((int) checksum.getValue());
     }
 
-    public static String newApplicationName() {
-        return APPLICATION + UUID.randomUUID();
+    /** Returns a name of its own, with as much of a label as the server would show unchanged. */
+    public static String newApplicationName(String label) {
+        String id = UUID.randomUUID().toString();
+        if (label.isBlank()) {
+            return APPLICATION + id;
+        }
+        String suffix = " " + id.substring(id.lastIndexOf('-') + 1);
+        String name = APPLICATION + label.replaceAll("[^ -~]|\\\\", "?");
+        return name.substring(0, Math.min(name.length(), MAX_BYTES - suffix.length())) + suffix;
     }
 
     public static String requireSlot(String name) {

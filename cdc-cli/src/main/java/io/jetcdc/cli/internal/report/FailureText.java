@@ -1,19 +1,24 @@
-package io.jetcdc.cli.internal;
+package io.jetcdc.cli.internal.report;
 
 import com.hazelcast.core.HazelcastException;
 import io.jetcdc.CdcException;
-import io.jetcdc.internal.spi.Secrets;
+import io.jetcdc.internal.spi.url.OperatorWording;
 import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
-/** Words failures for a terminal. */
-final class FailureText {
+/** Words failures for an operator. */
+public final class FailureText {
 
     private FailureText() {}
 
     /** Returns the message that explains the failure, without the layers that only passed it on. */
-    static String describe(Throwable failure) {
+    public static String describe(Throwable failure) {
+        return OperatorWording.of(describeInJava(failure));
+    }
+
+    /** Does the same for a user's own job, whose remedies are setters. */
+    public static String describeInJava(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null && isWrapper(cause)) {
             cause = cause.getCause();
@@ -22,12 +27,7 @@ final class FailureText {
                 || cause instanceof HazelcastException
                 || cause instanceof IllegalArgumentException
                 || cause instanceof IllegalStateException;
-        return withoutPasswords(written && cause.getMessage() != null ? cause.getMessage() : cause.toString());
-    }
-
-    /** Masks a password in a URL, which a message about misplaced arguments would otherwise repeat. */
-    static String withoutPasswords(String message) {
-        return Secrets.hide(message);
+        return OperatorWording.unwrapped(written && cause.getMessage() != null ? cause.getMessage() : cause.toString());
     }
 
     private static boolean isWrapper(Throwable failure) {
