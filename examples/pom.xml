@@ -37,6 +37,10 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-yugabyte</artifactId>
     </dependency>
     <dependency>
