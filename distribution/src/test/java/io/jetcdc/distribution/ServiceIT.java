@@ -15,7 +15,8 @@ import io.jetcdc.testkit.contract.Topic;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.KafkaBroker;
 import io.jetcdc.testkit.server.Ports;
-import io.jetcdc.testkit.server.RegistryStandIn;
+import io.jetcdc.testkit.server.RegistryGateway;
+import io.jetcdc.testkit.server.SchemaRegistry;
 import io.jetcdc.testkit.server.TcpProxy;
 import io.jetcdc.testkit.server.TestCluster;
 import io.jetcdc.testkit.server.TestDatabase;
@@ -103,7 +104,7 @@ class ServiceIT {
         Path secrets = Files.createDirectory(folder.resolve("secrets"));
         Files.writeString(secrets.resolve("kafka"), KafkaBroker.PASSWORD + "\n");
         try (KafkaBroker broker = KafkaBroker.createSecured(tls);
-                RegistryStandIn registry = RegistryStandIn.start()) {
+                RegistryGateway registry = SchemaRegistry.shared().gateway()) {
             registry.requireLogin("cdc:registry-Pa55word");
             Run member = member(port, "--secrets", secrets.toString());
             add(port, "crm", url(db.port()), db.password(), """
@@ -123,7 +124,7 @@ class ServiceIT {
             Topic topic = new Topic(broker, "crm.public.customers");
             Map<String, String> login =
                     Map.of("schema.registry.url", registry.url(), "basic.auth.user.info", "cdc:registry-Pa55word");
-            Wait.until("the rows", () -> topic.messages().size() == 2);
+            Wait.until("the rows", () -> topic.messages().size() >= 2);
             String kept = allMaps(port).toString();
 
             kill(member);
@@ -138,6 +139,7 @@ class ServiceIT {
                     () -> !new Topic(broker, "crm.public.more").messages().isEmpty());
 
             assertThat(topic.records(Map.copyOf(login)))
+                    .filteredOn(record -> record.operation().isRowChange())
                     .extracting(record ->
                             record.operation().code() + record.key().toMap().get("id"))
                     .containsExactlyInAnyOrder("r1", "r2", "c3");

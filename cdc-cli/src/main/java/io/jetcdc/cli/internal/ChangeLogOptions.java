@@ -53,7 +53,10 @@ final class ChangeLogOptions {
     @Nullable
     String kafka;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default), maxwell or avro.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "json (the default), maxwell, avro, debezium, debezium-schemaless or debezium-avro.")
     @Nullable
     String format;
 
