@@ -327,6 +327,7 @@
                   <include>org.apache.avro:avro</include>
                   <include>org.apache.commons:*</include>
                   <include>org.apache.kafka:kafka-clients</include>
+                  <include>org.locationtech.jts:jts-core</include>
                   <include>org.slf4j:slf4j-api</include>
                   <include>org.xerial.snappy:snappy-java</include>
                 </includes>
