@@ -17,8 +17,8 @@ import java.util.concurrent.TimeoutException;
  * Waits for a running job and refreshes its tables, from a member or a client. It works on jobs whose CDC sources are
  * MySQL, MariaDB or PostgreSQL on {@link Engine#DIRECT}.
  *
- * <p>Each call returns after a Jet snapshot has confirmed that the sinks hold the records, so it takes up to the job's
- * snapshot interval longer than the work itself. A call outlasts restarts of the job and the loss of other members, and throws {@link CdcException}
+ * <p>Each call returns after a Jet snapshot has confirmed that the sinks hold the records, and has one taken ahead of the job's
+ * interval for that. A call outlasts restarts of the job and the loss of other members, and throws {@link CdcException}
  * if the job ends.
  */
 public final class CdcControl {

@@ -3,7 +3,7 @@ package io.jetcdc;
 import java.util.List;
 
 /**
- * How a map differs from the database, by map key.
+ * How a map or a change log's topics differ from the database, by key.
  *
  * @param missing keys of rows that have no entry
  * @param stale keys whose entry differs from their row

@@ -82,7 +82,7 @@ class ChangeLogTest {
                 () -> assertThat(logs.info(name).progress())
                         .extracting(ChangeLogInfo.Progress::phase, ChangeLogInfo.Progress::records)
                         .containsExactly(Phase.STREAMING, 1L));
-        assertThatThrownBy(() -> logs.add(toKafka)).hasMessageContaining("already");
+        assertThatThrownBy(() -> logs.add(toKafka.withColumns("status"))).hasMessageContaining("already");
 
         logs.pause(name);
         db.execute("UPDATE orders SET status = 'paid'");

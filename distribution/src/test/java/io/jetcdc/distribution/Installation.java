@@ -36,6 +36,10 @@ final class Installation implements AutoCloseable {
         return new Installation(folder, "my jet cdc", Path.of("target"));
     }
 
+    static Installation ofArchiveIn(Path folder, Path archiveFolder) throws IOException, InterruptedException {
+        return new Installation(folder, "other jet cdc", archiveFolder);
+    }
+
     static Installation ofHazelcast(Path folder) throws IOException, InterruptedException {
         return new Installation(folder, "hazelcast", Path.of("target/slim"));
     }

@@ -5,6 +5,7 @@ import com.hazelcast.jet.Job;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.jet.pipeline.StreamStage;
+import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
@@ -12,6 +13,8 @@ import io.jetcdc.Verification;
 import io.jetcdc.changelog.internal.definition.KafkaKeys;
 import io.jetcdc.changelog.internal.definition.Setting;
 import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.runtime.store.Deadline;
 import io.jetcdc.internal.spi.Capability;
 import io.jetcdc.internal.spi.Flag;
 import io.jetcdc.kafka.MessageFormat;
@@ -23,8 +26,11 @@ import io.jetcdc.kafka.internal.sink.PositionTopic;
 import io.jetcdc.kafka.internal.sink.SinkOptions;
 import io.jetcdc.kafka.internal.sink.SinkSettings;
 import io.jetcdc.kafka.internal.sink.SinkSupplier;
+import io.jetcdc.kafka.internal.verify.TopicVerifier;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
@@ -73,7 +79,7 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
     @Override
     public void prepare() {
         run("start '" + source.definition().name() + "'", settings -> {
-            KafkaEndpoints.reach(settings, Registry.of(settings.clients().properties()), true)
+            KafkaEndpoints.reach(settings, Registry.of(settings.clients().resolved()), true)
                     .close();
             new PositionTopic(settings).settle();
         });
@@ -91,9 +97,29 @@ record KafkaDestination(ChangeLogSource source) implements Destination {
     }
 
     @Override
-    public Verification verify(HazelcastInstance instance, Job job, boolean repair, Duration timeout) {
-        throw new CdcException(
-                "Only an IMap can be verified, and '" + source.definition().name() + "' writes to Kafka");
+    public Verification verify(HazelcastInstance instance, Job job, boolean repair, Duration timeout)
+            throws InterruptedException, TimeoutException {
+        if (!(source.capture() instanceof SqlCapture<?> capture)) {
+            throw new CdcException("Only MySQL, MariaDB and PostgreSQL can be verified");
+        }
+        Deadline deadline = new Deadline(timeout);
+        if (repair) {
+            CdcControl.of(instance, job).refresh(".*", timeout);
+        }
+        SinkSettings settings = settings();
+        long jobId = job.getId();
+        Duration left = deadline.left();
+        return MemberTask.run(
+                        instance,
+                        settings.name(),
+                        member -> new TopicVerifier(settings, capture)
+                                .run(
+                                        CdcControl.of(
+                                                member,
+                                                Objects.requireNonNull(
+                                                        member.getJet().getJob(jobId))),
+                                        new Deadline(left)))
+                .verification(settings.name());
     }
 
     private SinkSettings settings() {

@@ -82,7 +82,13 @@ final class CheckpointTracker<P> {
         return committed != null && committed.serial() >= flush;
     }
 
+    /** Has every flush so far committed without waiting for the job's interval. */
+    void hurry() {
+        context.hurryCheckpoint();
+    }
+
     void awaitCommitted(long flush) {
+        hurry();
         context.await(() -> isCommitted(flush) ? true : null);
     }
 

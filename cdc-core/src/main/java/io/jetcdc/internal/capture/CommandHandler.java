@@ -43,6 +43,11 @@ final class CommandHandler<P> {
         afterCommit.add(Map.entry(flush, action));
     }
 
+    /** Tells whether someone waits for an answer. */
+    boolean isAsked() {
+        return !goals.isEmpty();
+    }
+
     void serve(Connection<P> connection) {
         while (!afterCommit.isEmpty()
                 && tracker.isCommitted(afterCommit.element().getKey())) {
@@ -63,6 +68,7 @@ final class CommandHandler<P> {
                 return goal;
             }
             afterCommit(connection.output.flush(), () -> context.store().answer(id, ""));
+            tracker.hurry();
             return () -> false;
         });
     }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The loop that polls the log, and between polls acknowledges, refreshes, answers requests and measures the lag. */
 final class Streamer<P> {
     private static final long CHORES_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    private static final long ASKED_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LAG_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final int POLLS_PER_CLOCK_READ = 64;
 
@@ -129,7 +130,7 @@ final class Streamer<P> {
 
     private void chores(CommandHandler.Connection<P> connection, boolean idle) {
         long now = context.nanoTime();
-        if (now - choresAt < CHORES_NANOS) {
+        if (!context.takeNews() && now - choresAt < (requests.isAsked() ? ASKED_NANOS : CHORES_NANOS)) {
             return;
         }
         choresAt = now;

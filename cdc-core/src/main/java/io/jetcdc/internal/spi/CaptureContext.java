@@ -78,6 +78,14 @@ public interface CaptureContext<T> {
     @Nullable
     SavedState committed();
 
+    /** Has checkpoints taken ahead of their time until all that has been flushed is {@link #committed}. */
+    default void hurryCheckpoint() {}
+
+    /** Tells whether the {@link #store} or what is {@link #committed} may have changed since the last call. */
+    default boolean takeNews() {
+        return false;
+    }
+
     /** Sets a task that runs on the capture's thread about every 100 ms while {@link #flush} waits. */
     void whileBlocked(Runnable keepAlive);
 

@@ -32,7 +32,6 @@ final class KafkaTrial {
         String name = trial.get(Key.FORMAT) + "-" + ProcessHandle.current().pid();
         KafkaCdcSinks.Builder sink = KafkaCdcSinks.kafka(name, trial.get(Key.BROKER))
                 .setFormat(format)
-                
                 .setPartitions(1);
         if (format.name().endsWith("AVRO")) {
             sink.setSchemaRegistry(trial.get(Key.REGISTRY));

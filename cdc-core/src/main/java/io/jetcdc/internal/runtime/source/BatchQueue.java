@@ -46,6 +46,10 @@ final class BatchQueue<T> {
         return next != null && next.items.isEmpty();
     }
 
+    synchronized void wake() {
+        notifyAll();
+    }
+
     synchronized boolean isBackedUp() {
         return bytes > MAX_BYTES / 8;
     }

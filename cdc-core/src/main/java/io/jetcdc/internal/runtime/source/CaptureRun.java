@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,11 @@ final class CaptureRun<T> implements CaptureContext<T> {
     private volatile @Nullable SavedState committed;
     private volatile @Nullable Throwable failure;
     private volatile Set<String> waiting = Set.of();
+    private final AtomicBoolean unread = new AtomicBoolean();
+    // Counts of batches: those flushed, those consumed, and those that someone waits to see committed.
+    private long flushed;
+    private long consumed;
+    private volatile long awaited;
     private volatile boolean heard;
     private volatile boolean reconnecting;
     private volatile boolean ended;
@@ -97,9 +103,19 @@ final class CaptureRun<T> implements CaptureContext<T> {
     /** Notes that every item of a batch has been handed on. */
     void consumed(Batch<T> batch) {
         emitted = batch.state;
+        consumed++;
         if (!placement.checkpoints()) {
             commit(batch.state);
         }
+    }
+
+    long consumedBatches() {
+        return consumed;
+    }
+
+    /** Returns how many batches the capture waits to see committed. */
+    long awaitedBatches() {
+        return awaited;
     }
 
     /** Returns the state after the last consumed batch, or null before the first. */
@@ -121,7 +137,7 @@ final class CaptureRun<T> implements CaptureContext<T> {
     void commit(@Nullable SavedState state) {
         if (state != null) {
             committed = state;
-            news.ring();
+            announce();
         }
     }
 
@@ -264,7 +280,19 @@ final class CaptureRun<T> implements CaptureContext<T> {
         } catch (InterruptedException e) {
             throw interrupted();
         }
+        flushed++;
         open = new Batch<>();
+    }
+
+    @Override
+    public void hurryCheckpoint() {
+        awaited = flushed;
+        queue.wake();
+    }
+
+    @Override
+    public boolean takeNews() {
+        return unread.get() && unread.getAndSet(false);
     }
 
     @Override
@@ -346,13 +374,23 @@ final class CaptureRun<T> implements CaptureContext<T> {
     }
 
     private void run(Capture<T> capture) {
-        try (AutoCloseable listening = store.onChange(news::ring)::run) {
+        try (AutoCloseable listening = store.onChange(this::announce)::run) {
             capture.run(this);
         } catch (Throwable e) {
             failure = e;
         } finally {
             ended = true;
         }
+    }
+
+    private void announce() {
+        unread.set(true);
+        news.ring();
+    }
+
+    /** Ends a {@link #poll} that is waiting. Thread-safe. */
+    void wake() {
+        queue.wake();
     }
 
     private void abort(Runnable abort) {

@@ -5,6 +5,7 @@ import com.hazelcast.jet.core.BroadcastKey;
 import com.hazelcast.jet.core.EventTimePolicy;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.runtime.hazelcast.JobQueues;
+import io.jetcdc.internal.runtime.store.CheckpointRequests;
 import io.jetcdc.internal.runtime.store.ClusterSourceStore;
 import io.jetcdc.internal.runtime.store.JobStore;
 import io.jetcdc.internal.runtime.store.KeptPositions;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceProcessor<T> extends AbstractProcessor {
     // Waiting on the queue, unlike Jet's back-off, ends as soon as there is a batch.
     private static final long WAIT_MILLIS = 20;
+    private static final long WAIT_MILLIS_NEAR_CHECKPOINT = 1;
 
     private final String name;
     private final Capture<T> capture;
@@ -42,6 +44,7 @@ final class SourceProcessor<T> extends AbstractProcessor {
 
     private @Nullable Context context;
     private @Nullable JobQueues queues;
+    private @Nullable CheckpointDemand demand;
     private @Nullable CaptureRun<T> run;
     private @Nullable Queue<byte[]> unsaved;
     private @Nullable SavedState saved;
@@ -90,7 +93,10 @@ final class SourceProcessor<T> extends AbstractProcessor {
         if (completing) {
             return true;
         }
-        Batch<T> batch = run.poll(WAIT_MILLIS);
+        if (demand != null) {
+            demand.follow(run.awaitedBatches(), run.consumedBatches());
+        }
+        Batch<T> batch = run.poll(demand != null && demand.isNear() ? WAIT_MILLIS_NEAR_CHECKPOINT : WAIT_MILLIS);
         if (batch != null) {
             take(batch);
         } else if (run.isComplete()) {
@@ -114,6 +120,9 @@ final class SourceProcessor<T> extends AbstractProcessor {
             }
             List<byte[]> states = run.save();
             saved = run.emitted();
+            if (demand != null) {
+                demand.began(run.consumedBatches());
+            }
             savedBytes = states;
             unsaved = new ArrayDeque<>(states);
             emitPart(states);
@@ -134,6 +143,9 @@ final class SourceProcessor<T> extends AbstractProcessor {
 
     @Override
     public boolean snapshotCommitFinish(boolean success) {
+        if (demand != null) {
+            demand.ended(success, external != null);
+        }
         if (success) {
             keepPosition();
             // An external store commits in this same phase, so only the checkpoint before is certain to be in it.
@@ -152,6 +164,9 @@ final class SourceProcessor<T> extends AbstractProcessor {
     public void close() {
         if (run != null) {
             run.close();
+        }
+        if (demand != null) {
+            demand.close();
         }
     }
 
@@ -223,6 +238,8 @@ final class SourceProcessor<T> extends AbstractProcessor {
             run = new CaptureRun<>(
                     name, capture, placement(), states, new ClusterSourceStore(context), context.logger());
             run.start();
+            demand =
+                    placement().checkpoints() ? new CheckpointDemand(new CheckpointRequests(notes()), run::wake) : null;
         }
         return run;
     }

@@ -7,6 +7,8 @@ import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.ProcessorSupplier;
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.runtime.hazelcast.CheckpointTrigger;
+import io.jetcdc.internal.runtime.store.CheckpointRequests;
 import io.jetcdc.internal.runtime.store.JobStore;
 import io.jetcdc.internal.runtime.store.KeptPositions;
 import io.jetcdc.internal.runtime.store.SourceListing;
@@ -23,6 +25,7 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
 
     private final ProcessorMetaSupplier processors;
     private final Capture<?> capture;
+    private transient @Nullable Runnable unlisten;
 
     public <T> SourceSupplier(
             String name, Capture<T> capture, @Nullable ExternalState external, EventTimePolicy<Object> policy) {
@@ -47,6 +50,17 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
             register(context, notes);
         } catch (CdcException e) {
             throw notes.failed(e);
+        }
+        if (context.processingGuarantee() != ProcessingGuarantee.NONE && capture.has(Capability.COMMANDS)) {
+            // This runs on the job's coordinator.
+            unlisten = new CheckpointRequests(notes).listen(new CheckpointTrigger(context)::pull);
+        }
+    }
+
+    @Override
+    public void close(@Nullable Throwable error) {
+        if (unlisten != null) {
+            unlisten.run();
         }
     }
 

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class CommandSender {
     private static final long POSTING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+    private static final long FIRST_HURRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long LONGEST_HURRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Job job;
     private final JobStore notes;
 
@@ -58,7 +61,13 @@ public final class CommandSender {
             }
             Map<String, SinkProgress> sinks = wait.until(notes::sinks);
             if (kind != ControlCommand.AWAIT_CAUGHT_UP || !(lacking || lacksRows(sinks))) {
-                wait.until(() -> wait.completed || haveSwept(sinks) ? true : null);
+                wait.until(() -> {
+                    if (wait.completed || haveSwept(sinks)) {
+                        return true;
+                    }
+                    wait.hurrySinks();
+                    return null;
+                });
                 return answers;
             }
             wait.until(() -> lacksRows(notes.sinks()) ? null : true);
@@ -148,11 +157,22 @@ public final class CommandSender {
         final Signal news = new Signal();
         JobStatus status = JobStatus.NOT_RUNNING;
         boolean completed;
+        long hurryNanos = FIRST_HURRY_NANOS;
+        long hurriedAt = System.nanoTime() - 2 * FIRST_HURRY_NANOS;
 
         Wait(ControlCommand kind, Duration timeout) {
             this.kind = kind;
             this.timeout = timeout;
             this.deadline = new Deadline(timeout);
+        }
+
+        /** Sinks sweep between checkpoints. One that takes long is not worth many, so they get rarer. */
+        void hurrySinks() {
+            if (System.nanoTime() - hurriedAt > hurryNanos) {
+                hurriedAt = System.nanoTime();
+                hurryNanos = Math.min(2 * hurryNanos, LONGEST_HURRY_NANOS);
+                new CheckpointRequests(notes).send();
+            }
         }
 
         /** Asks again whenever the job's notes change, until there is a result. */

@@ -1,5 +1,6 @@
 package io.jetcdc.kafka.internal.client;
 
+import io.jetcdc.internal.spi.SecretReferences;
 import io.jetcdc.internal.spi.url.SourceUrl;
 import java.io.Serializable;
 import java.time.Duration;
@@ -68,6 +69,11 @@ public record Clients(Map<String, String> properties) implements Serializable {
             }
         }
         return servers.replaceAll("\\s", "");
+    }
+
+    /** Returns the properties with the passwords that a change log has sealed or named. For a member only. */
+    public Map<String, String> resolved() {
+        return SecretReferences.resolve(properties);
     }
 
     public String servers() {
@@ -156,7 +162,7 @@ public record Clients(Map<String, String> properties) implements Serializable {
 
     private Map<String, Object> config() {
         Map<String, Object> config = new HashMap<>(DEFAULTS);
-        config.putAll(properties);
+        config.putAll(resolved());
         return config;
     }
 

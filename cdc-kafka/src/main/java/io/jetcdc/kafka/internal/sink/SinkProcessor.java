@@ -247,7 +247,7 @@ public final class SinkProcessor implements Processor {
             Context context = Objects.requireNonNull(this.context);
             try {
                 if (destination == null) {
-                    registry = registry == null ? Registry.of(settings.clients().properties()) : registry;
+                    registry = registry == null ? Registry.of(settings.clients().resolved()) : registry;
                     destination = KafkaEndpoints.reach(settings, registry, transactional);
                     reached = true;
                 }

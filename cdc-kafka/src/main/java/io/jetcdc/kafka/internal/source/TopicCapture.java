@@ -53,7 +53,7 @@ public record TopicCapture(Clients clients, Pattern topics, boolean allowTrimmed
     @Override
     public List<Finding> check() {
         try (Consumer<byte[], byte[]> consumer = clients.consumer()) {
-            Optional.ofNullable(Registry.of(clients.properties())).ifPresent(Registry::check);
+            Optional.ofNullable(Registry.of(clients.resolved())).ifPresent(Registry::check);
             return partitions(consumer).isEmpty()
                     ? List.of(Finding.warning("No topic matches " + topics + " yet.", "correct the pattern, or wait."))
                     : List.of();

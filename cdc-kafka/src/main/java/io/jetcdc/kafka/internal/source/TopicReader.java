@@ -50,7 +50,7 @@ final class TopicReader {
         Offsets restored = Offsets.restore(context.restored());
         this.capture = capture;
         this.context = context;
-        this.decoder = new MessageDecoder(Registry.of(capture.clients().properties()));
+        this.decoder = new MessageDecoder(Registry.of(capture.clients().resolved()));
         this.tombstones = new Tombstones(decoder, restored);
         this.retention = new Retention(capture.allowTrimmed(), restored.currentAt());
         this.next = new HashMap<>(restored.next());

@@ -16,6 +16,7 @@ import io.jetcdc.internal.runtime.store.Deadline;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.kafka.internal.avro.Registry;
+import io.jetcdc.kafka.internal.client.KafkaFailures;
 import io.jetcdc.kafka.internal.client.Topics;
 import io.jetcdc.kafka.internal.format.TableEncoder;
 import io.jetcdc.kafka.internal.message.MessageDecoder;
@@ -24,6 +25,7 @@ import io.jetcdc.kafka.internal.sink.Ownership;
 import io.jetcdc.kafka.internal.sink.SinkSettings;
 import io.jetcdc.kafka.internal.sink.TableOwner;
 import io.jetcdc.kafka.internal.sink.TopicTail;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,6 +40,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -58,13 +61,38 @@ public final class TopicVerifier {
     public TopicVerifier(SinkSettings settings, SqlCapture<?> capture) {
         this.settings = settings;
         this.capture = capture;
-        this.registry = Registry.of(settings.clients().properties());
+        this.registry = Registry.of(settings.clients().resolved());
         this.decoder = new MessageDecoder(registry);
         this.ownership = new Ownership<>(decoder);
     }
 
-    /** Keys are reported as {@code schema.table:{"id":7}}. A table without a key is left out, and makes the result incomplete. */
-    public Verification run(CdcControl control, Deadline deadline) throws InterruptedException, TimeoutException {
+    /**
+     * What a member sends back. Keys are {@code schema.table:{"id":7}}.
+     *
+     * @param complete false also if a table was left out because it has no key
+     */
+    public record Result(
+            boolean timedOut, List<Object> missing, List<Object> stale, List<Object> extra, boolean complete)
+            implements Serializable {
+        public Verification verification(String sink) throws TimeoutException {
+            if (timedOut) {
+                throw new TimeoutException("The time ran out while the topics of '" + sink + "' were being compared");
+            }
+            return new Verification(missing, stale, extra, complete);
+        }
+    }
+
+    public Result run(CdcControl control, Deadline deadline) throws InterruptedException {
+        try {
+            return compare(control, deadline);
+        } catch (TimeoutException | CancellationException e) {
+            return new Result(true, List.of(), List.of(), List.of(), false);
+        } catch (KafkaException e) {
+            throw KafkaFailures.explain("read the topics of '" + settings.name() + "'", settings.clients(), e);
+        }
+    }
+
+    private Result compare(CdcControl control, Deadline deadline) throws InterruptedException, TimeoutException {
         control.awaitCaughtUp(deadline.left());
         try (Admin admin = settings.clients().admin();
                 Consumer<byte[], byte[]> consumer = settings.clients().consumer();
@@ -94,9 +122,6 @@ public final class TopicVerifier {
             settings.clients()
                     .readUpTo(consumer, Topics.ends(admin, partitions), message -> note(message, keys, deadline));
             return differences(keys);
-        } catch (CancellationException e) {
-            throw new TimeoutException(
-                    "The time ran out while the topics of '" + settings.name() + "' were being compared");
         }
     }
 
@@ -150,7 +175,7 @@ public final class TopicVerifier {
         }
     }
 
-    private Verification differences(KeySpool keys) {
+    private Result differences(KeySpool keys) {
         List<Object> missing = new ArrayList<>();
         List<Object> stale = new ArrayList<>();
         List<Object> extra = new ArrayList<>();
@@ -163,7 +188,7 @@ public final class TopicVerifier {
                         .add(found.label());
             }
         });
-        return new Verification(missing, stale, extra, complete);
+        return new Result(false, missing, stale, extra, complete);
     }
 
     private static byte[] inTopic(String topic, byte[] key) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the binlog from a position. */
 public final class BinlogReader implements LogReader<BinlogPosition> {
-    private static final int WAIT_MILLIS = 50;
+    private static final int WAIT_MILLIS = 5;
     private static final long CLOCK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final MySqlServerInfo server;

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a slot, answers the server and keeps an eye on the catalog. */
 public final class PostgresLogReader implements LogReader<WalPosition> {
-    private static final int WAIT_MILLIS = 50;
+    private static final int WAIT_MILLIS = 5;
 
     private static final long REPORT_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
-    private static final long PROGRESS_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long PROGRESS_INTERVAL = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final PostgresSettings settings;
     private final Sessions sessions;

@@ -67,7 +67,11 @@ public final class SchemaRegistry {
     /** Sets a subject's compatibility to NONE. */
     public void allowAnyChange(String subject) {
         // Through Confluent's API this version only deletes the subject's rule, so that the global one holds.
-new Rest(rest.url().replace("/ccompat/v6", "/registry/v2")).call("POST", "/groups/default/artifacts/" + subject + "/rules", Map.of("type", "COMPATIBILITY", "config", "NONE"));
+        new Rest(rest.url().replace("/ccompat/v6", "/registry/v2"))
+                .call(
+                        "POST",
+                        "/groups/default/artifacts/" + subject + "/rules",
+                        Map.of("type", "COMPATIBILITY", "config", "NONE"));
     }
 
     /** Starts a proxy in front of it. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** A running job. Waiting on it fails as soon as the job does, and closing it cancels it. */
 public final class TestJob implements AutoCloseable {
 
-    private static final long CHECKPOINT_MILLIS = 100;
+    public static final long CHECKPOINT_MILLIS = 100;
 
     private final TestCluster cluster;
     private final Pipeline pipeline;
@@ -54,7 +54,7 @@ public final class TestJob implements AutoCloseable {
         this.job = cluster.jet().newJob(pipeline, config(guarantee));
     }
 
-    /** Starts an exactly-once job whose first checkpoint does not come within a test. */
+    /** Starts an exactly-once job that within a test takes a checkpoint only if its source asks for one. */
     public static TestJob beforeAnyCheckpoint(TestCluster cluster, Pipeline pipeline) {
         return new TestJob(cluster, pipeline, ProcessingGuarantee.EXACTLY_ONCE, TimeUnit.HOURS.toMillis(1));
     }
@@ -135,6 +135,11 @@ public final class TestJob implements AutoCloseable {
         }
         close();
         job = cluster.jet().newJob(next, config(guarantee).setInitialSnapshotName(name));
+    }
+
+    /** Returns the number of the last checkpoint that has succeeded. */
+    public long checkpoints() {
+        return Objects.requireNonNull(execution()).snapshotId();
     }
 
     /** Returns the size of the last checkpoint, or 0. */

@@ -2,14 +2,21 @@ package io.jetcdc.testkit.contract.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.map.IMap;
 import io.jetcdc.CdcControl;
+import io.jetcdc.CdcSinks;
 import io.jetcdc.testkit.contract.Row;
 import io.jetcdc.testkit.contract.SqlSubject;
+import io.jetcdc.testkit.contract.TestJob;
 import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.contract.Write;
 import io.jetcdc.testkit.contract.fault.Loss;
+import io.jetcdc.testkit.server.TestCluster;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +76,44 @@ public abstract class CacheSuite implements RefreshContract, VerifyContract {
             subject().rollBack(Write.insertRange(ITEMS, 501, 510));
             control.awaitCaughtUp(Wait.PATIENCE);
             cache.assertEquals(ITEMS);
+        }
+    }
+
+    @Test
+    void neitherTheFirstChangeNorAWaitNeedsTheJobsInterval() throws Exception {
+        load(ITEMS, 100);
+        IMap<String, String> map =
+                TestCluster.shared().member().getMap(UUID.randomUUID().toString());
+        Pipeline pipeline = Pipeline.create();
+        pipeline.readFrom(subject().source().build())
+                .withoutTimestamps()
+                .writeTo(CdcSinks.map(map, Cache::key, Cache::value));
+        try (TestJob job = TestJob.beforeAnyCheckpoint(TestCluster.shared(), pipeline)) {
+            job.await("the snapshot", () -> map.size() == 100);
+            subject().commit(Write.delete(ITEMS, 1));
+            job.await("the first change", () -> map.size() == 99);
+            subject().truncate(ITEMS);
+            subject().commit(Write.insertRange(ITEMS, 1, 5));
+            CdcControl.of(TestCluster.shared().member(), job.job()).awaitCaughtUp(Wait.PATIENCE);
+            assertThat(map.size()).isEqualTo(5);
+        } finally {
+            map.destroy();
+        }
+    }
+
+    @Test
+    void checkpointsOnDemandLeaveTheJobsIntervalAsItWas() throws Exception {
+        load(ITEMS, 1);
+        try (Cache cache = new Cache(subject(), subject().source())) {
+            for (int i = 0; i < 20; i++) {
+                cache.catchUp();
+            }
+            long start = System.nanoTime();
+            long first = cache.job.checkpoints();
+            cache.job.await("more checkpoints", () -> cache.job.checkpoints() >= first + 12);
+            // A slow machine can only make this longer. One or two were under way at the start.
+            assertThat(Duration.ofNanos(System.nanoTime() - start))
+                    .isGreaterThan(Duration.ofMillis(10 * TestJob.CHECKPOINT_MILLIS));
         }
     }
 
