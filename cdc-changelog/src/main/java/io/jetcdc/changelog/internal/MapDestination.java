@@ -98,7 +98,6 @@ record MapDestination(ChangeLogSource source) implements Destination {
     }
 
     private MapKeys keys() {
-        List<String> tables = source.definition().patterns(Setting.TABLES);
-        return new MapKeys(tables.size() == 1 && tables.get(0).matches("(?U)\\w+(\\\\?\\.\\w+)?"));
+        return new MapKeys(source.namesOneTable());
     }
 }
