@@ -28,6 +28,7 @@
     <module>cdc-postgres</module>
     <module>cdc-yugabyte</module>
     <module>cdc-kafka</module>
+    <module>cdc-cache</module>
     <module>cdc-changelog</module>
     <module>cdc-cli</module>
     <module>examples</module>
@@ -104,6 +105,11 @@
       <dependency>
         <groupId>io.jetcdc</groupId>
         <artifactId>jet-cdc-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-cache</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

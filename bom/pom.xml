@@ -57,6 +57,11 @@
       </dependency>
       <dependency>
         <groupId>io.jetcdc</groupId>
+        <artifactId>jet-cdc-cache</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jetcdc</groupId>
         <artifactId>jet-cdc-changelog</artifactId>
         <version>${project.version}</version>
       </dependency>

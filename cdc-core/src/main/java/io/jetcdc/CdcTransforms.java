@@ -1,5 +1,6 @@
 package io.jetcdc;
 
+import io.jetcdc.internal.transform.ExactChanges;
 import com.hazelcast.function.FunctionEx;
 import com.hazelcast.jet.datamodel.Tuple2;
 import com.hazelcast.jet.pipeline.StreamStage;
@@ -14,8 +15,8 @@ import java.util.Objects;
 import java.util.UUID;
 
 /**
- * Transforms of a stream of changes, for {@link StreamStage#apply}. Each keeps the order of a source's log, and saves its
- * state with the job's.
+ * Transforms of a stream of changes, for {@link StreamStage#apply}. Each saves its state with the job's, and
+ * all but {@link #exactChanges} keep the order of a source's log.
  */
 public final class CdcTransforms {
     private static final Duration LONGEST_WAIT = Duration.ofDays(1);
@@ -35,6 +36,22 @@ public final class CdcTransforms {
         Require.range("The most records of a transaction", maxRecords, 1, Integer.MAX_VALUE);
         return changes -> changes.groupingKey(ChangeRecord::sequenceSource)
                 .customTransform("transactions", () -> new TransactionGrouper(maxRecords));
+    }
+
+    /**
+     * Turns any stream of changes into exact ones, for aggregates of your own: an {@link Operation#INSERT} for each new
+     * row, an {@link Operation#UPDATE} with the whole old and new row, and a {@link Operation#DELETE} with the whole old
+     * row. A snapshot gives insertions, a refresh only the differences, and a {@link Operation#TRUNCATE} a deletion for
+     * each row. Records of other kinds, and updates that change nothing, are dropped. So adding each new row and
+     * subtracting each old one is always right.
+     *
+     * <p>The stage remembers every row, spread over the members, and a checkpoint saves only what has changed. It keeps
+     * the order of each key, for which it sets {@link com.hazelcast.jet.pipeline.Pipeline#setPreserveOrder}. Apply it to
+     * a source, or after a filter by table. The job fails if a table has no key, if it is at-least-once, or if its
+     * source goes on from the position of an earlier job.
+     */
+    public static FunctionEx<StreamStage<ChangeRecord>, StreamStage<ChangeRecord>> exactChanges() {
+        return ExactChanges::attach;
     }
 
     /**

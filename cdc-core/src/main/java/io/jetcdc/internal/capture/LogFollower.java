@@ -156,6 +156,10 @@ final class LogFollower<P> implements LogListener<P> {
     @Override
     public void schemaChange(@Nullable TableSchema before, @Nullable TableSchema after, @Nullable String ddl) {
         TableSchema schema = after == null ? before : after;
+        if (settings.commitPoints() && before != null && after != null && !before.equals(after)) {
+            // Even a new column of NULLs changes the JSON of every row.
+            needsRefresh(after.id(), RefreshCause.ROWS_ALTERED);
+        }
         if (schema != null && settings.source().schemaChanges() && seen(schema.id()) != Seen.BY_ALL) {
             schemaChanges.add(Map.entry(schema, new SchemaChange(columns(before), columns(after), ddl)));
         }
@@ -179,6 +183,7 @@ final class LogFollower<P> implements LogListener<P> {
         transaction = null;
         output.commit(next);
         passed(next);
+        output.commitPoint();
         output.flushIfFull();
     }
 

@@ -1,5 +1,8 @@
 package io.jetcdc.internal.capture;
 
+import io.jetcdc.internal.model.record.CommitPoint;
+import java.util.Set;
+import java.util.function.Supplier;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.SchemaChange;
@@ -26,6 +29,9 @@ final class LogOutput<P> {
     private @Nullable String transaction;
     private long records;
     private boolean changed;
+    private @Nullable Supplier<Set<TableId>> unsettled;
+    private @Nullable Set<TableId> announced;
+    private long announcedAt = -1;
 
     /** The rows of one table in the open transaction: those met on this reading, and those dealt with on an earlier one. */
     static final class Count {
@@ -120,6 +126,25 @@ final class LogOutput<P> {
         changed = true;
     }
 
+    /** Has commit points emitted; the supplier gives their tables that are in no state of the database. */
+    void markCommitPoints(Supplier<Set<TableId>> tables) {
+        unsettled = tables;
+    }
+
+    /** Emits a commit point, if they are wanted, this is between transactions and there is news. */
+    void commitPoint() {
+        if (unsettled == null || !atBoundary()) {
+            return;
+        }
+        Set<TableId> tables = unsettled.get();
+        if (announcedAt != sequence || !tables.equals(announced)) {
+            announced = tables;
+            announcedAt = sequence;
+            RowChange point = new CommitPoint(tables).toRecord(source(), time);
+            context.emit(point, time, point.heapBytes());
+        }
+    }
+
     boolean isFull() {
         return context.batchIsFull();
     }
@@ -138,6 +163,7 @@ final class LogOutput<P> {
 
     /** Flushes, and returns the flush's serial number. */
     long flush() {
+        commitPoint();
         save();
         changed = false;
         context.watermark(time);

@@ -1,5 +1,7 @@
 package io.jetcdc.internal.capture;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import io.jetcdc.internal.model.row.TableId;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -85,6 +87,14 @@ record PendingReads(@Nullable Reading current, Map<TableId, Refresh> queue, long
     boolean holds(String request) {
         return (current != null && current.refresh.requests.contains(request))
                 || queue.values().stream().anyMatch(refresh -> refresh.requests.contains(request));
+    }
+
+    /** Returns the tables of which the pipeline lacks something until they have been read. */
+    Set<TableId> lacking() {
+        return Stream.concat(Stream.ofNullable(current).map(Reading::refresh), queue.values().stream())
+                .filter(refresh -> refresh.requests.contains(AUTOMATIC) || refresh.requests.contains(SNAPSHOT))
+                .map(Refresh::table)
+                .collect(Collectors.toSet());
     }
 
     /** Queues tables; the requests for one table coalesce. */

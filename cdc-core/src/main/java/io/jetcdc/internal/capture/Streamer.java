@@ -89,6 +89,9 @@ final class Streamer<P> {
                 dialect, database, readers, output, delivered, settings.chunkSize(), context::nanoTime);
         try (LogReader<P> reader = database.openLog(output.position());
                 Refresher<P> refresher = new Refresher<>(settings, context, tracker, source, delivered, reader)) {
+            if (settings.commitPoints()) {
+                output.markCommitPoints(new UnsettledTables<>(tracker, reader, output, database.now()));
+            }
             context.whileBlocked(() -> keepAlive(reader, output));
             context.metric(Metric.STREAMING, 1);
             follow(new CommandHandler.Connection<>(database, reader, output, refresher));

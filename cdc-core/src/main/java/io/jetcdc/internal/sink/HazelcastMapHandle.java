@@ -1,5 +1,6 @@
 package io.jetcdc.internal.sink;
 
+import io.jetcdc.internal.runtime.store.ClusterFailures;
 import com.hazelcast.map.IMap;
 import io.jetcdc.internal.runtime.hazelcast.MapInternals;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ record HazelcastMapHandle(IMap<Object, Object> map, HazelcastTargetMap target) i
         Map<Object, Object> found = new HashMap<>();
         if (keys.size() > 1 && MapInternals.isOfMember(map)) {
             CompletableFuture<Map<Object, Object>> call = MapInternals.getAllOnMember(map, keys);
-            MapHandle.await(call);
+            ClusterFailures.await(call);
             call.join().replaceAll((key, value) -> target.object(value));
             return call.join();
         } else if (keys.size() > 1 && keys.stream().allMatch(HazelcastTargetMap::isPlain)) {
@@ -31,7 +32,7 @@ record HazelcastMapHandle(IMap<Object, Object> map, HazelcastTargetMap target) i
         }
         Map<Object, CompletableFuture<Object>> calls = new HashMap<>();
         keys.forEach(key -> calls.put(key, map.getAsync(key).toCompletableFuture()));
-        MapHandle.await(CompletableFuture.allOf(calls.values().toArray(CompletableFuture[]::new)));
+        ClusterFailures.await(CompletableFuture.allOf(calls.values().toArray(CompletableFuture[]::new)));
         calls.forEach((key, call) -> found.compute(key, (same, none) -> call.join()));
         return found;
     }

@@ -1,5 +1,6 @@
 package io.jetcdc.internal.sink;
 
+import io.jetcdc.internal.runtime.store.ClusterFailures;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** An IMap, as far as the sink uses one. Keys are in the form of {@link TargetMap#key}. */
-interface MapHandle {
+public interface MapHandle {
     /** Returns the entries that exist. */
     Map<Object, Object> getAll(Collection<?> keys);
 
@@ -37,19 +38,10 @@ interface MapHandle {
     }
 
     default void write(Map<?, ?> puts, Collection<?> removals) {
-        await(writeAsync(puts, removals));
+        ClusterFailures.await(writeAsync(puts, removals));
     }
 
     default void set(Object key, Object value) {
         write(Map.of(key, value), List.of());
-    }
-
-    /** Throws a write's failure unwrapped, for Jet to tell a lost member from the rest. */
-    static void await(CompletableFuture<?> write) {
-        try {
-            write.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
     }
 }

@@ -19,6 +19,7 @@ final class MapRepairer {
     private final String mapName;
     private final SinkJob job;
     private final boolean mayExpire;
+    private final String healAll;
     private final Canaries canaries;
     private final Set<SourceTable> tables;
     private final Runnable collectTables;
@@ -28,12 +29,13 @@ final class MapRepairer {
     private long askAt;
 
     /** Takes the growing set of the tables that have fed the map, and what brings it up to date. */
-    MapRepairer(TargetMap target, SinkJob job, boolean mayExpire, Set<SourceTable> tables, Runnable collectTables) {
+    MapRepairer(TargetMap target, SinkJob job, MapSinkSettings settings, Set<SourceTable> tables, Runnable collectTables) {
         this.collectTables = collectTables;
         this.target = target;
         this.mapName = target.name();
         this.job = job;
-        this.mayExpire = mayExpire;
+        this.mayExpire = settings.mayExpire();
+        this.healAll = settings.healAll();
         this.canaries = new Canaries(target, job);
         this.tables = tables;
         this.askAt = job.nanoTime();
@@ -60,7 +62,7 @@ final class MapRepairer {
         sweeping = true;
         if (resumed && (seal == null || !isOfThisLine(seal))) {
             ask(
-                    ControlCommand.HEAL.with(ControlCommand.ALL_TABLES),
+                    healAll,
                     "was not kept by the job that this one goes on from");
         } else if ((restored || resumed) && damage != Canaries.Damage.NONE) {
             heal(damage);
@@ -127,12 +129,12 @@ final class MapRepairer {
 
     private void askForTables(String why) {
         collectTables.run();
-        boolean all = request.endsWith(" " + ControlCommand.ALL_TABLES);
+        boolean all = request.endsWith(" " + healAll);
         if (!tables.isEmpty() || all) {
             // A merge can also bring back the rows of a table that an earlier job saw dropped.
             Set<SourceTable> fed = new HashSet<>(tables);
             fed.addAll(Owners.tables(target));
-            ask(ControlCommand.HEAL.with(all ? ControlCommand.ALL_TABLES : SourceTable.text(fed)), why);
+            ask(all ? healAll : ControlCommand.HEAL.with(SourceTable.text(fed)), why);
         }
     }
 

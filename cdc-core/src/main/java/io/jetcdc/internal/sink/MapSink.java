@@ -32,8 +32,23 @@ public final class MapSink implements ProcessorMetaSupplier {
     public static Sink<ChangeRecord> create(MapSinkSettings settings) {
         JetInternals.requireSerializable(settings.keyFn(), "keyFn");
         JetInternals.requireSerializable(settings.valueFn(), "valueFn");
-        String name = (settings.clientXml() == null ? "cdcMapSink(" : "cdcRemoteMapSink(") + settings.mapName() + ")";
+        String name = settings.clientXml() == null ? nameOf(settings.mapName()) : "cdcRemoteMapSink(" + settings.mapName() + ")";
         return JetInternals.partitionedSink(name, new MapSink(settings), settings.routing());
+    }
+
+    /** Returns the name of the sink to a map of the job's own cluster. */
+    public static String nameOf(String mapName) {
+        return "cdcMapSink(" + mapName + ")";
+    }
+
+    /** Has the next job that resumes read a map's tables again. No job may be writing the map. */
+    public static void distrust(HazelcastInstance instance, String mapName) {
+        SideMaps.canariesOf(instance, mapName).forEach(name -> instance.getMap(name).destroy());
+    }
+
+    /** Removes all that was kept for maps which have been destroyed. */
+    public static void removeOrphans(HazelcastInstance instance) {
+        SideMaps.removeOrphans(instance);
     }
 
     @Override

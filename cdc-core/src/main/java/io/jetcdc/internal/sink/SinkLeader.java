@@ -64,7 +64,7 @@ final class SinkLeader {
         this.keyless = new KeylessTables(mapName, job, state.keyless());
         this.tables = new HashSet<>(state.tables());
         this.tablesTold = new int[job.processors()];
-        this.repairer = new MapRepairer(target, job, settings.mayExpire(), tables, this::collectTables);
+        this.repairer = new MapRepairer(target, job, settings, tables, this::collectTables);
         tables.addAll(notes.earlierTables());
         tables.addAll(repairer.inheritedTables());
         if (marksLost) {

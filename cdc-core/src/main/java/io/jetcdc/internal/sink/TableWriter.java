@@ -201,18 +201,7 @@ final class TableWriter {
         Object value = record.operation() == Operation.DELETE
                 ? null
                 : context.settings.valueFn().apply(record);
-        try {
-            return value == null ? null : target.data(value);
-        } catch (HazelcastSerializationException e) {
-            String type = Objects.requireNonNull(value).getClass().getSimpleName();
-            throw new CdcException(
-                    CdcException.Kind.DESTINATION,
-                    "Hazelcast cannot store a " + type + " in the map '" + target.name() + "'.",
-                    "have the class implement"
-                            + " Serializable, or call CdcSerialization.register(config.getSerializationConfig(), "
-                            + type + ".class) for members and clients.",
-                    e);
-        }
+        return value == null ? null : target.value(value);
     }
 
     private @Nullable Object keyOf(RowProbe probe) {

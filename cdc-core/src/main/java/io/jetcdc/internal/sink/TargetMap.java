@@ -1,9 +1,11 @@
 package io.jetcdc.internal.sink;
 
+import io.jetcdc.CdcException;
+import com.hazelcast.nio.serialization.HazelcastSerializationException;
 import java.util.List;
 
 /** The map that a sink writes, the maps beside it in which the sink keeps its metadata, and the cluster of both. */
-interface TargetMap {
+public interface TargetMap {
     String name();
 
     MapHandle entries();
@@ -34,6 +36,22 @@ interface TargetMap {
 
     /** Returns a value in serialized form, which the map accepts. */
     Object data(Object keyOrValue);
+
+    /** Returns the {@link #data} of an entry's value, or fails with the remedy. */
+    default Object value(Object value) {
+        try {
+            return data(value);
+        } catch (HazelcastSerializationException e) {
+            String type = value.getClass().getSimpleName();
+            throw new CdcException(
+                    CdcException.Kind.DESTINATION,
+                    "Hazelcast cannot store a " + type + " in the map '" + name() + "'.",
+                    "have the class implement"
+                            + " Serializable, or call CdcSerialization.register(config.getSerializationConfig(), "
+                            + type + ".class) for members and clients.",
+                    e);
+        }
+    }
 
     /** Returns the {@link #key} of a serialized one. */
     Object keyFrom(Object key);

@@ -24,21 +24,21 @@ public final class TouchedKeys {
     private final Map<String, Long> open = new HashMap<>();
     private LongStream.Builder touched = LongStream.builder();
 
-    TouchedKeys(JobStore notes, HazelcastTargetMap target) {
+    public TouchedKeys(JobStore notes, HazelcastTargetMap target) {
         this.notes = notes;
         this.target = target;
     }
 
-    boolean isOpen() {
+    public boolean isOpen() {
         return !open.isEmpty();
     }
 
-    void touch(Object key) {
+    public void touch(Object key) {
         touched.add(Serialized.hash(target.data(key)));
     }
 
     /** Reports to the open requests, and takes up new ones. */
-    void exchange() {
+    public void exchange() {
         long[] hashes = touched.build().toArray();
         touched = LongStream.builder();
         Set<String> known = Set.copyOf(open.keySet());

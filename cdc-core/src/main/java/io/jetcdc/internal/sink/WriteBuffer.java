@@ -1,5 +1,6 @@
 package io.jetcdc.internal.sink;
 
+import io.jetcdc.internal.runtime.store.ClusterFailures;
 import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,7 +65,7 @@ final class WriteBuffer {
 
     /** Waits for the batch on its way. */
     void await() {
-        MapHandle.await(inFlight);
+        ClusterFailures.await(inFlight);
     }
 
     private void send() {

@@ -10,7 +10,8 @@ public enum ControlCommand {
     REFRESH,
     /**
      * Answered once a sink's tables have been read again, also those that no longer exist. The argument lists them as
-     * {@link io.jetcdc.internal.model.row.SourceTable}s, or is {@link #ALL_TABLES}.
+     * {@link io.jetcdc.internal.model.row.SourceTable}s, or is {@link #ALL_TABLES}, which a name as
+     * {@code schema.table} may follow, for that table alone.
      */
     HEAL;
 

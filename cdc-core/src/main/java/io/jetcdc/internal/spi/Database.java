@@ -1,5 +1,6 @@
 package io.jetcdc.internal.spi;
 
+import java.util.Map;
 import io.jetcdc.internal.model.row.TableId;
 import java.util.Collection;
 import java.util.List;
@@ -71,6 +72,16 @@ public interface Database<P> extends AutoCloseable {
 
     /** Compares two keys as the server orders them, given their {@link TableView#keyOrder()}. */
     int compareKeys(String keyOrder, @Nullable Object[] a, @Nullable Object[] b);
+
+    /** Returns how the server compares each of a table's columns of text. One that is missing cannot be compared here. */
+    default Map<String, Collation> collations(TableId table) {
+        return Map.of();
+    }
+
+    /** Returns, for each text, one that is equal to another exactly if the two are equal in a collation of the server. */
+    default List<String> weights(Collation collation, List<String> texts) {
+        throw new UnsupportedOperationException("The server has no collation " + collation.name());
+    }
 
     /** Starts reading at a position, or throws {@link PositionLostException}; the first poll may throw it instead. */
     LogReader<P> openLog(P position);

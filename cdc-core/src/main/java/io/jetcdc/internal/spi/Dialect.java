@@ -42,6 +42,16 @@ public interface Dialect<P> extends Serializable {
         return this;
     }
 
+    /** Returns the dialect of the same server with other settings. */
+    default Dialect<P> with(SqlSettings settings) {
+        throw new UnsupportedOperationException("This dialect has fixed settings");
+    }
+
+    /** Returns a copy that is serialized alike each time that the same source is built. */
+    default Dialect<P> canonical() {
+        return this;
+    }
+
     /** Tells whether {@link Database#protectWriters} has anything to do. */
     default boolean needsGuard() {
         return false;

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * {@link Flag#STATEMENTS} and {@link Flag#SKIP_UNREADY_TABLES}; the rest is the capture's business.
  *
  * @param chosenMode the start mode as the user gave it; in {@code source} one that resumes stands for its first start
+ * @param commitPoints whether the source marks where its records add up to a state of the database; see
+ *     {@link io.jetcdc.internal.model.record.CommitPoint}
  */
 public record SqlSettings(
         SourceSettings source,
@@ -20,8 +22,7 @@ public record SqlSettings(
         int snapshotConnections,
         int chunkSize,
         Set<Flag> flags,
-        StartMode chosenMode)
-        implements Serializable {
+        StartMode chosenMode, boolean commitPoints) implements Serializable {
     public boolean is(Flag flag) {
         return flags.contains(flag);
     }

@@ -1,5 +1,6 @@
 package io.jetcdc.mysql.internal;
 
+import io.jetcdc.internal.spi.Collation;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
@@ -149,6 +150,16 @@ final class MySqlDatabase implements Database<BinlogPosition> {
     @Override
     public int compareKeys(String keyOrder, @Nullable Object[] a, @Nullable Object[] b) {
         return keyOrders.computeIfAbsent(keyOrder, MySqlKeyOrder::parse).compare(a, b, server::session);
+    }
+
+    @Override
+    public Map<String, Collation> collations(TableId table) {
+        return tables.collations(table);
+    }
+
+    @Override
+    public List<String> weights(Collation collation, List<String> texts) {
+        return tables.weights(collation.name(), texts);
     }
 
     @Override

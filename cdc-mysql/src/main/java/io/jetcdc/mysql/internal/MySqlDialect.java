@@ -1,5 +1,6 @@
 package io.jetcdc.mysql.internal;
 
+import io.jetcdc.internal.spi.SqlSettings;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
@@ -19,6 +20,11 @@ public record MySqlDialect(MySqlSettings settings) implements Dialect<BinlogPosi
     @Override
     public Database<BinlogPosition> open(ILogger logger) {
         return new MySqlDatabase(settings, logger);
+    }
+
+    @Override
+    public Dialect<BinlogPosition> with(SqlSettings sql) {
+        return new MySqlDialect(new MySqlSettings(sql, settings.tls(), settings.serverId(), settings.mapping()));
     }
 
     @Override

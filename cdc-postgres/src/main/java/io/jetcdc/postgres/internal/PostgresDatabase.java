@@ -1,5 +1,6 @@
 package io.jetcdc.postgres.internal;
 
+import io.jetcdc.internal.spi.Collation;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.model.row.TableId;
@@ -136,6 +137,11 @@ final class PostgresDatabase implements Database<WalPosition> {
     @Override
     public int compareKeys(String keyOrder, @Nullable Object[] a, @Nullable Object[] b) {
         return keyOrders.computeIfAbsent(keyOrder, PostgresKeyOrder::parse).compare(a, b, sessions::shared);
+    }
+
+    @Override
+    public Map<String, Collation> collations(TableId table) {
+        return catalog.collations(sessions.shared(), table);
     }
 
     @Override

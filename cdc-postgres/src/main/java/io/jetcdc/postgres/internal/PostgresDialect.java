@@ -1,5 +1,6 @@
 package io.jetcdc.postgres.internal;
 
+import io.jetcdc.internal.spi.SqlSettings;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
@@ -53,6 +54,16 @@ public record PostgresDialect(PostgresSettings settings) implements Dialect<WalP
     @Override
     public Dialect<WalPosition> temporary() {
         return new PostgresDialect(settings.withTemporarySlot());
+    }
+
+    @Override
+    public Dialect<WalPosition> with(SqlSettings sql) {
+        return new PostgresDialect(settings.with(sql, settings.applicationName()));
+    }
+
+    @Override
+    public Dialect<WalPosition> canonical() {
+        return new PostgresDialect(settings.with(settings.sql(), ""));
     }
 
     @Override

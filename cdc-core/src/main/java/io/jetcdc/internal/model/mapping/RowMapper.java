@@ -1,5 +1,8 @@
 package io.jetcdc.internal.model.mapping;
 
+import io.jetcdc.internal.model.row.Column;
+import java.util.function.Function;
+import io.jetcdc.internal.model.row.ValueType;
 import io.jetcdc.ParsingException;
 import io.jetcdc.internal.model.row.Absent;
 import io.jetcdc.internal.model.row.TableSchema;
@@ -54,6 +57,21 @@ public final class RowMapper {
                     "Cannot read a row of " + schema.id() + " as " + type.getName() + ": " + e.getMessage(),
                     e.getCause());
         }
+    }
+
+    /**
+     * Returns a function that reads JSON documents as instances of {@code type}, and throws {@link ParsingException} for
+     * one that does not fit.
+     */
+    public static Function<String, @Nullable Object> documents(String subject, Class<?> type) {
+        Converter converter = new Converters().to(JavaType.of(type), Column.of(subject, ValueType.JSON, "json"));
+        return document -> {
+            try {
+                return converter.convert(document);
+            } catch (RuntimeException e) {
+                throw new ParsingException("Cannot read " + subject + " as " + type.getName() + ": " + e.getMessage(), e.getCause());
+            }
+        };
     }
 
     private Reader reader(TableSchema schema, boolean keyOnly) {

@@ -1,5 +1,7 @@
 package io.jetcdc.internal.runtime.store;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import com.hazelcast.client.HazelcastClientOfflineException;
 import com.hazelcast.core.OperationTimeoutException;
 import com.hazelcast.query.QueryException;
@@ -11,6 +13,15 @@ import java.util.stream.Stream;
 /** Tells the failures of a call to Hazelcast that end when its cluster has regrouped. */
 public final class ClusterFailures {
     private ClusterFailures() {}
+
+    /** Waits for a call, and throws its failure unwrapped, for Jet to tell a lost member from the rest. */
+    public static void await(CompletableFuture<?> call) {
+        try {
+            call.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
 
     public static boolean isPassing(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)

@@ -149,7 +149,7 @@ public final class JobStore {
         update(SINKS, sinks -> sinks.put(sink, progress.text()));
     }
 
-    Map<String, SinkProgress> sinks() {
+    public Map<String, SinkProgress> sinks() {
         Map<String, SinkProgress> sinks = new LinkedHashMap<>();
         table(SINKS).forEach((name, text) -> sinks.put(name, SinkProgress.parse(text)));
         return sinks;

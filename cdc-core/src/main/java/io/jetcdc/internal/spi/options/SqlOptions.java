@@ -79,6 +79,6 @@ public final class SqlOptions {
                 snapshotConnections,
                 chunkSize,
                 on,
-                Objects.requireNonNullElse(source.startMode, shared.startMode()));
+                Objects.requireNonNullElse(source.startMode, shared.startMode()), false);
     }
 }

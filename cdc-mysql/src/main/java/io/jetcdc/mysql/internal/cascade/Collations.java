@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the values of a foreign key equal exactly when the server finds them so, which for text only it can say. */
 final class Collations {
-    private static final int AT_ONCE = 200;
 
     private final MySqlServerInfo server;
     private final Map<List<Object>, Weights> columns = new HashMap<>();
@@ -49,7 +48,7 @@ final class Collations {
                         unknown.add(text);
                     }
                 }
-                ask(weights, edge.child.columns.get(edge.to[i]).charset(), List.copyOf(unknown));
+                ask(weights, List.copyOf(unknown));
             }
         }
     }
@@ -58,20 +57,10 @@ final class Collations {
         columns.clear();
     }
 
-    private void ask(Weights weights, String charset, List<String> texts) {
-        for (int from = 0; from < texts.size(); from += AT_ONCE) {
-            List<String> some = texts.subList(from, Math.min(texts.size(), from + AT_ONCE));
-            List<String> answers = server.session()
-                    .row(some.stream()
-                            .map(text -> "CONVERT(" + SqlText.literal(text) + " USING " + SqlText.name(charset)
-                                    + ") COLLATE " + SqlText.name(weights.collation))
-                            // Trailing spaces have a weight even where the collation ignores them.
-                            .map(text -> "HEX(WEIGHT_STRING(IF(" + text + " = RTRIM(" + text + "), RTRIM(" + text
-                                    + "), " + text + ")))")
-                            .collect(Collectors.joining(", ", "SELECT ", "")));
-            for (int i = 0; i < some.size(); i++) {
-                weights.byText.put(some.get(i), answers.get(i));
-            }
+    private void ask(Weights weights, List<String> texts) {
+        List<String> answers = new TableQueries(server).weights(weights.collation, texts);
+        for (int i = 0; i < texts.size(); i++) {
+            weights.byText.put(texts.get(i), answers.get(i));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.jetcdc.mysql.internal.server;
 
+import java.util.ArrayList;
+import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the server says of its tables now. */
 public final class TableQueries {
+    private static final int WEIGHTS_AT_ONCE = 200;
+
     private final MySqlServerInfo server;
 
     /** A table or a sequence that the user can see. */
@@ -145,6 +149,30 @@ public final class TableQueries {
     public static String collation(MySqlSession session, TableId id, ColumnDef column) {
         return session.value(
                 "SELECT COLLATION(MIN(" + SqlText.name(column.name()) + ")) FROM " + SqlText.name(id) + " WHERE FALSE");
+    }
+
+    /** Returns the collations of a table's columns, without waiting for DDL. */
+    public Map<String, Collation> collations(TableId id) {
+        return server.session()
+                .query("SELECT COLUMN_NAME, COLLATION_NAME FROM information_schema.COLUMNS WHERE " + where(id)
+                        + " AND COLLATION_NAME IS NOT NULL")
+                .stream()
+                .collect(Collectors.toMap(row -> row.get(0), row -> new Collation(row.get(1)), (one, other) -> one));
+    }
+
+    /** Returns texts that are equal exactly where the given ones are in a collation. */
+    public List<String> weights(String collation, List<String> texts) {
+        String charset = SqlText.name(collation.split("_", -1)[0]);
+        List<String> weights = new ArrayList<>();
+        for (int from = 0; from < texts.size(); from += WEIGHTS_AT_ONCE) {
+            weights.addAll(server.session()
+                    .row(texts.subList(from, Math.min(texts.size(), from + WEIGHTS_AT_ONCE)).stream()
+                            .map(text -> "CONVERT(" + SqlText.literal(text) + " USING " + charset + ") COLLATE " + SqlText.name(collation))
+                            // Trailing spaces have a weight even where the collation ignores them.
+                            .map(text -> "HEX(WEIGHT_STRING(IF(" + text + " = RTRIM(" + text + "), RTRIM(" + text + "), " + text + ")))")
+                            .collect(Collectors.joining(", ", "SELECT ", ""))));
+        }
+        return weights;
     }
 
     /** Tells, without taking a lock, whether the user may lock a database's tables. */

@@ -1,5 +1,6 @@
 package io.jetcdc.postgres.internal.catalog;
 
+import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
@@ -128,5 +129,23 @@ public final class PostgresCatalog {
                 .sorted(Comparator.comparing(table -> table.id().toString()))
                 .forEach(table -> tables.put(table.oid(), table.id()));
         return tables;
+    }
+
+    /** Returns the columns whose texts are equal only if their characters are, perhaps but for trailing spaces. */
+    public Map<String, Collation> collations(PostgresSession session, TableId table) {
+        String sql = """
+                SELECT a.attname, b.oid = 'pg_catalog.bpchar'::regtype
+                FROM pg_catalog.pg_attribute a
+                JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
+                JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+                JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
+                JOIN pg_catalog.pg_type b ON b.oid = CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.oid END
+                LEFT JOIN pg_catalog.pg_collation o ON o.oid = a.attcollation
+                WHERE n.nspname = ? AND c.relname = ? AND a.attnum > 0 AND coalesce(o.collisdeterministic, true)
+                AND (b.typtype = 'e' OR b.oid = ANY ('{text, varchar, bpchar, name, inet, cidr, macaddr}'::regtype[]))""";
+        Map<String, Collation> collations = new HashMap<>();
+        session.query(sql, row -> Map.entry(row.getString(1), row.getBoolean(2) ? Collation.PADDED : Collation.EXACT), table.schema(), table.table())
+                .forEach(column -> collations.put(column.getKey(), column.getValue()));
+        return collations;
     }
 }

@@ -59,6 +59,10 @@ public record PostgresSettings(
                 temporary);
     }
 
+    public PostgresSettings with(SqlSettings other, String application) {
+        return new PostgresSettings(other, database, slot, publication, createsPublication, tls, failover, confirmMillis, application, temporary);
+    }
+
     public Login login() {
         return sql.login();
     }

@@ -1,0 +1,12 @@
+package io.jetcdc.cache.internal.plan;
+
+import java.util.function.Consumer;
+import java.util.Iterator;
+/** One processor's share of a join or an aggregate. */
+public interface ViewOperator {
+    /** Takes a delta of the open epoch. Those from different processors come in any order. */
+    void accept(Delta delta, Consumer<Delta> out);
+
+    /** Returns what the epoch has changed. It is read to its end before the next delta comes. */
+    Iterator<Delta> endEpoch();
+}

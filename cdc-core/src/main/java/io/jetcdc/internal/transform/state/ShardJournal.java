@@ -1,0 +1,260 @@
+package io.jetcdc.internal.transform.state;
+
+import java.util.ArrayList;
+import io.jetcdc.internal.model.codec.ByteSink;
+import io.jetcdc.internal.model.codec.ByteSource;
+import java.util.zip.CRC32C;
+import java.util.Collection;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.jetcdc.internal.model.codec.SchemaCodec;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.codec.StoredFormat;
+import io.jetcdc.internal.model.row.TableSchema;
+import java.util.concurrent.ThreadLocalRandom;
+import java.io.UncheckedIOException;
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.codec.Wire;
+/**
+ * What has happened to a {@link RowShard}, as entries that rebuild it. They are cut into segments, which are written to a
+ * map once, so a checkpoint holds only a {@link Manifest}. When most entries are outdated, a new generation starts with
+ * one entry for each row.
+ */
+final class ShardJournal {
+    private static final int SEGMENT_BYTES = 32 << 10;
+
+    /** The most bytes that a checkpoint holds itself. */
+    private static final int TAIL_BYTES = 512;
+
+    // Stored data uses these tags.
+    private static final int TABLE = 0;
+    private static final int SCHEMA = 1;
+    private static final int SET = 2;
+    private static final int REMOVE = 3;
+    private static final int SEEN = 4;
+    private static final int BEGIN = 5;
+    private static final int SETTLE = 6;
+
+    private final int shard;
+    private final @Nullable SegmentStore store;
+    private final ByteSink tail = new ByteSink();
+    private final Map<TableRows, TableSchema> schemas = new HashMap<>();
+    private final Map<SourceTable, Integer> numbers = new HashMap<>();
+    private long generation = ThreadLocalRandom.current().nextLong();
+    private int segments;
+    private long checksum;
+    private long entries;
+    private @Nullable TableRows current;
+
+    /**
+     * Where a shard's journal ends.
+     *
+     * @param checksum covers the segments, so that one that is lost, or written by a member that was cut off, shows
+     */
+    @SuppressWarnings("ArrayRecordComponent") // The tail is never changed, and manifests are not compared.
+    record Manifest(long generation, int segments, long checksum, byte[] tail) {
+        private static final StoredFormat FORMAT = new StoredFormat("The saved rows of a table", 1);
+
+        byte[] encode() {
+            return FORMAT.write(out -> {
+                out.writeLong(generation);
+                Wire.writeCount(out, segments);
+                out.writeLong(checksum);
+                Wire.writeBytes(out, tail);
+            });
+        }
+
+        static Manifest decode(byte[] bytes) {
+            return FORMAT.read(bytes, (in, version) -> new Manifest(in.readLong(), Wire.readCount(in), in.readLong(), Wire.readBytes(in)));
+        }
+
+        List<String> keys(int shard) {
+            return IntStream.range(0, segments).mapToObj(index -> SegmentStore.key(shard, generation, index)).toList();
+        }
+    }
+
+    /** Without a store, nothing is noted. */
+    ShardJournal(int shard, @Nullable SegmentStore store) {
+        this.shard = shard;
+        this.store = store;
+    }
+
+    /** Returns the shard that a manifest describes, or null if a segment is lost or damaged. */
+    static @Nullable RowShard load(int shard, SegmentStore store, Manifest manifest) {
+        List<byte[]> segments = store.read(manifest.keys(shard));
+        long checksum = 0;
+        for (byte[] segment : segments) {
+            checksum = next(checksum, segment);
+        }
+        if (segments.size() < manifest.segments || checksum != manifest.checksum) {
+            return null;
+        }
+        ShardJournal journal = new ShardJournal(shard, store);
+        RowShard rows = new RowShard(journal);
+        journal.generation = manifest.generation;
+        journal.segments = manifest.segments;
+        journal.checksum = checksum;
+        journal.tail.write(manifest.tail, 0, manifest.tail.length);
+        List<TableRows> tables = new ArrayList<>();
+        try {
+            for (byte[] segment : segments) {
+                journal.replay(segment, rows, tables);
+            }
+            journal.replay(manifest.tail, rows, tables);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return rows;
+    }
+
+    void set(TableRows table, Object key, StoredRow row) {
+        if (store != null && !row.schema.equals(schemas.put(table, row.schema))) {
+            add(table, SCHEMA, out -> SchemaCodec.write(out, row.schema));
+        }
+        add(table, SET, out -> {
+            ValueCodec.write(out, key);
+            Wire.writeBytes(out, row.bytes);
+        });
+    }
+
+    void removed(TableRows table, Object key) {
+        add(table, REMOVE, out -> ValueCodec.write(out, key));
+    }
+
+    void seen(TableRows table, Object key) {
+        add(table, SEEN, out -> ValueCodec.write(out, key));
+    }
+
+    void began(TableRows table) {
+        add(table, BEGIN, out -> {});
+    }
+
+    void settled(TableRows table) {
+        add(table, SETTLE, out -> out.writeBoolean(table.whole));
+    }
+
+    /** Returns how many entries there are for each that a new generation would have. */
+    double waste(long rows) {
+        return entries / (rows + 64.0);
+    }
+
+    /** Starts a new generation. The store keeps the old one for as long as a checkpoint may need it. */
+    void rewrite(Collection<TableRows> tables) {
+        if (store != null) {
+            store.retire(new Manifest(generation, segments, checksum, tail.take()).keys(shard));
+        }
+        generation = ThreadLocalRandom.current().nextLong();
+        segments = 0;
+        checksum = 0;
+        entries = 0;
+        current = null;
+        schemas.clear();
+        numbers.clear();
+        for (TableRows table : tables) {
+            settled(table);
+            if (table.inReading) {
+                setAll(table, true);
+                began(table);
+            }
+            setAll(table, false);
+        }
+    }
+
+    Manifest checkpoint() {
+        if (tail.size() > TAIL_BYTES) {
+            seal();
+        }
+        return new Manifest(generation, segments, checksum, tail.copy());
+    }
+
+    private void setAll(TableRows table, boolean unseen) {
+        table.rows.forEach((key, row) -> {
+            if (table.isUnseen(row) == unseen) {
+                set(table, key, row);
+            }
+        });
+    }
+
+    private void add(TableRows table, int tag, Wire.Writer fields) {
+        if (store == null) {
+            return;
+        }
+        if (table != current) {
+            current = table;
+            tail.write(TABLE);
+            tail.append(out -> name(out, table.table));
+        }
+        tail.write(tag);
+        tail.append(fields);
+        entries++;
+        if (tail.size() >= SEGMENT_BYTES) {
+            seal();
+        }
+    }
+
+    /** A table is named by its number, and the first time also in full. */
+    private void name(DataOutput out, SourceTable table) throws IOException {
+        Integer known = numbers.putIfAbsent(table, numbers.size());
+        Wire.writeCount(out, known == null ? numbers.size() - 1 : known);
+        if (known == null) {
+            Wire.writeString(out, table.text());
+        }
+    }
+
+    private void seal() {
+        byte[] segment = tail.take();
+        checksum = next(checksum, segment);
+        Objects.requireNonNull(store).write(SegmentStore.key(shard, generation, segments++), segment);
+    }
+
+    private void replay(byte[] segment, RowShard rows, List<TableRows> tables) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteSource(segment));
+        for (int tag = in.read(); tag >= 0; tag = in.read()) {
+            if (tag == TABLE) {
+                int number = Wire.readCount(in);
+                if (number == tables.size()) {
+                    tables.add(rows.table(SourceTable.parse(Wire.readString(in))));
+                    numbers.put(tables.get(number).table, number);
+                }
+                current = tables.get(number);
+            } else {
+                replay(tag, in, Objects.requireNonNull(current));
+                entries++;
+            }
+        }
+    }
+
+    private void replay(int tag, DataInput in, TableRows table) throws IOException {
+        switch (tag) {
+            case SCHEMA -> schemas.put(table, SchemaCodec.read(in));
+            case SET -> {
+                Object key = Objects.requireNonNull(ValueCodec.read(in));
+                StoredRow row = new StoredRow(Objects.requireNonNull(schemas.get(table)), Wire.readBytes(in));
+                row.reading = table.reading;
+                table.rows.put(key, row);
+            }
+            case REMOVE -> table.rows.remove(ValueCodec.read(in));
+            case SEEN -> Objects.requireNonNull(table.rows.get(ValueCodec.read(in))).reading = table.reading;
+            case BEGIN -> table.begin();
+            case SETTLE -> {
+                table.inReading = false;
+                table.whole = in.readBoolean();
+            }
+            default -> throw Wire.damaged(tag + " is not the tag of an entry");
+        }
+    }
+
+    private static long next(long checksum, byte[] segment) {
+        CRC32C crc = new CRC32C();
+        crc.update(segment);
+        return checksum * 0x9E37_79B9_7F4A_7C15L + crc.getValue();
+    }
+}
