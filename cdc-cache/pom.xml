@@ -33,6 +33,21 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-debezium</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-yugabyte</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-testkit-simulator</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.hazelcast</groupId>
       <artifactId>hazelcast-sql</artifactId>
       <version>${hazelcast.version}</version>

@@ -45,6 +45,15 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>3.5.16</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-kafka</artifactId>
     </dependency>
     <dependency>

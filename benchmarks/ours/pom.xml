@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-kafka</artifactId>
     </dependency>
     <dependency>

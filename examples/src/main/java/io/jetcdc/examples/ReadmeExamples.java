@@ -1,5 +1,6 @@
 package io.jetcdc.examples;
 
+import io.jetcdc.cache.CdcCache;
 import static com.hazelcast.jet.config.ProcessingGuarantee.EXACTLY_ONCE;
 
 import com.hazelcast.core.HazelcastInstance;
@@ -11,12 +12,23 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.mysql.MySqlCdcSources;
 import java.io.Serializable;
 
-/** The pipeline of the README. */
+/** The Java of the README. */
 final class ReadmeExamples {
 
     private ReadmeExamples() {}
 
     record Customer(int id, String firstName, String email) implements Serializable {}
+
+    static void startCache(HazelcastInstance hazelcast, String password) {
+        // region readme cache
+        var source = MySqlCdcSources.mysql("shop")
+                .setDatabaseAddress("db.example.com")
+                .setDatabaseUser("cdc")
+                .setDatabasePassword(password)
+                .build();
+        CdcCache.builder("shop", source).table("shop.customers").start(hazelcast);
+        // endregion
+    }
 
     static void cacheCustomers(HazelcastInstance hazelcast, String password) {
         // region readme

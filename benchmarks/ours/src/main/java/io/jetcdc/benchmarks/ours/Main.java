@@ -29,6 +29,7 @@ public final class Main {
                                 Changes::id,
                                 (ChangeRecord change) -> JetTrial.metered(Changes.toRow(change, type))));
             case KAFKA -> KafkaTrial.run(jet, trial);
+            case VIEWS -> ViewTrial.run(jet, trial);
             case RESTART -> StartTrials.restart(jet, trial);
             case MANY_TABLES -> StartTrials.manyTables(jet, trial);
             case REFRESH -> RefreshTrials.atTheSource(jet, trial);

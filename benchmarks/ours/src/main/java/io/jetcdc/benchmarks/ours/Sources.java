@@ -18,12 +18,7 @@ final class Sources {
 
     static StreamSource<ChangeRecord> of(Trial trial) {
         Engine engine = Engine.valueOf(trial.get(Key.VARIANT));
-        SqlSourceBuilder<?> builder = trial.isMySql() ? MySqlCdcSources.mysql("source") : postgres(trial);
-        builder.setDatabaseAddress(Trial.HOST)
-                .setDatabasePort(trial.port())
-                .setDatabaseUser(trial.user())
-                .setDatabasePassword(trial.password())
-                .setEngine(engine);
+        SqlSourceBuilder<?> builder = builder(trial).setEngine(engine);
         if (List.of(Task.CONTROL, Task.REFRESH, Task.REFRESH_MANY).contains(trial.task())) {
             builder.setTableIncludeList(trial.qualified(trial.table()), trial.qualified(Trial.LIVE_TABLE));
         } else {
@@ -37,12 +32,21 @@ final class Sources {
         return builder.build();
     }
 
+    static StreamSource<ChangeRecord> ofAllTables(Trial trial) {
+        return builder(trial).build();
+    }
+
+    private static SqlSourceBuilder<?> builder(Trial trial) {
+        SqlSourceBuilder<?> builder = trial.isMySql() ? MySqlCdcSources.mysql("source") : postgres(trial);
+        return builder.setDatabaseAddress(Trial.HOST).setDatabasePort(trial.port()).setDatabaseUser(trial.user()).setDatabasePassword(trial.password());
+    }
+
     private static SqlSourceBuilder<?> postgres(Trial trial) {
         var builder = PostgresCdcSources.postgres("source")
                 .setDatabaseName(Trial.DATABASE)
                 .setReplicationSlotName(Trial.SLOT);
         // No publication holds the tables of these tasks, so the source makes its own.
-        return List.of(Task.CONTROL, Task.REFRESH, Task.REFRESH_MANY, Task.LOOKUPS, Task.MANY_TABLES)
+        return List.of(Task.CONTROL, Task.REFRESH, Task.REFRESH_MANY, Task.LOOKUPS, Task.MANY_TABLES, Task.VIEWS)
                         .contains(trial.task())
                 ? builder
                 : builder.setPublicationName(trial.table());

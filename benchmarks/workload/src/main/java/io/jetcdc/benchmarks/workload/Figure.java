@@ -25,6 +25,10 @@ public enum Figure {
     /** Without the time of garbage collections. */
     LONGEST_OWN_PAUSE_MILLIS,
     REFRESHES,
+    /** What is in use after a collection, beyond that before the job. */
+    HEAP_MEGABYTES,
+    CHECKPOINT_MILLIS,
+    LONGEST_CHECKPOINT_MILLIS,
     PLAIN_SECONDS,
     LARGE_VALUES_SECONDS,
     GENERATED_SECONDS;

@@ -14,6 +14,8 @@ public enum Task {
     KAFKA,
     /** Fills an IMap, then waits for it, refreshes it and verifies it. */
     CONTROL,
+    /** Builds the views of {@link ViewShop}, and follows changes to them. */
+    VIEWS,
     /** Reads a table into objects and then again, in turns. */
     REFRESH,
     /** Refreshes many tables that share an IMap. */

@@ -34,6 +34,8 @@ public final class Trial {
         MILLIS,
         /** Where the log starts: {@code file:offset} or an LSN. */
         POSITION,
+        /** The size of the JVM's heap, where the usual one is too small. */
+        HEAP,
         /** Which of a contender's ways to use. */
         VARIANT,
         BROKER,
@@ -62,6 +64,10 @@ public final class Trial {
 
     public String get(Key key) {
         return Objects.requireNonNull(settings.getProperty(key.name()), key.name());
+    }
+
+    public String heap() {
+        return settings.getProperty(Key.HEAP.name(), "3g");
     }
 
     public boolean isMySql() {

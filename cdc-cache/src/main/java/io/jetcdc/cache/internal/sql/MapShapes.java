@@ -100,7 +100,7 @@ public final class MapShapes {
             NodeSpec root = document.root();
             TableSchema schema = Objects.requireNonNull(tables.get(root.table()));
             schema.columns().stream().filter(column -> !root.hasLink(column.name()) && (root.columns().isEmpty() || root.columns().contains(column.name()))).forEach(fields::add);
-            root.links().forEach(link -> fields.add(Column.of(link.field(), ValueType.JSON, "")));
+            
             return statement(view.name(), keyOf(schema), view.valueClass(), fields);
         }
         AggregateSpec aggregate = (AggregateSpec) view;
@@ -128,8 +128,9 @@ public final class MapShapes {
     private static String statement(String map, Class<?> key, @Nullable Class<?> type, List<Column> columns) {
         Map<String, String> fields = new LinkedHashMap<>();
         if (type == null) {
-            columns.forEach(column -> fields.put(column.name(), column.array() || column.type() == ValueType.JSON ? "OBJECT" : SQL_TYPES.getOrDefault(column.type().javaClass(), "VARCHAR")));
-            return statement(map, key, fields, "'valueFormat'='json-flat'");
+            // SQL cannot return a nested value as a column, only from the whole entry.
+            columns.stream().filter(column -> !column.array() && column.type() != ValueType.JSON).forEach(column -> fields.put(column.name(), SQL_TYPES.getOrDefault(column.type().javaClass(), "VARCHAR")));
+            return statement(map, key, fields, fields.isEmpty() ? "'valueFormat'='json'" : "'valueFormat'='json-flat'");
         }
         for (Field field : type.getDeclaredFields()) {
             String sqlType = field.getType().isEnum() ? "VARCHAR" : SQL_TYPES.get(MethodType.methodType(field.getType()).wrap().returnType());
@@ -138,7 +139,7 @@ public final class MapShapes {
             }
         }
         return Serializable.class.isAssignableFrom(type)
-                ? statement(map, key, Map.of(), "'valueFormat'='java', 'valueJavaClass'='" + type.getName() + "'")
+                ? statement(map, key, fields, "'valueFormat'='java', 'valueJavaClass'='" + type.getName() + "'")
                 : statement(map, key, fields, "'valueFormat'='compact', 'valueCompactTypeName'='" + type.getName() + "'");
     }
 

@@ -162,7 +162,7 @@ public abstract class Database {
     /** Does the work that the server would otherwise do in the background of some contender's run. */
     abstract void settle(String table);
 
-    private Trial trial(Task task, Shape shape, String table) {
+    Trial trial(Task task, Shape shape, String table) {
         return new Trial()
                 .with(Key.MYSQL, product == Product.MYSQL)
                 .with(Key.PORT, sql.port())

@@ -24,8 +24,7 @@ public final class Run implements AutoCloseable {
 
     // The same for every contender. The modules are those that Hazelcast asks for.
     private static final List<String> JVM = List.of(
-            "-Xms3g",
-            "-Xmx3g",
+            
             "-Duser.timezone=UTC",
             "-Djava.util.logging.config.file=config/test-logging.properties",
             "--add-modules=java.se",
@@ -56,6 +55,7 @@ public final class Run implements AutoCloseable {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM);
+        command.addAll(List.of("-Xms" + trial.heap(), "-Xmx" + trial.heap()));
         if (profile) {
             command.add("-XX:+UnlockDiagnosticVMOptions");
             command.add("-XX:+DebugNonSafepoints");

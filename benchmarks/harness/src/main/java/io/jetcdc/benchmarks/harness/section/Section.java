@@ -17,6 +17,7 @@ public enum Section {
     COST,
     SUSTAINED,
     SCALE,
+    VIEWS,
     START;
 
     public void run(Rig rig, Page page) throws Exception {
@@ -26,6 +27,7 @@ public enum Section {
             case LATENCY -> Latency.run(rig);
             case CONTROL -> Control.run(rig);
             case REFRESH -> Refresh.run(rig);
+            case VIEWS -> Views.run(rig);
             case MICRO -> Micro.run();
             case KAFKA -> ToKafka.run(rig);
             case TAGGING -> Tagging.run(rig);

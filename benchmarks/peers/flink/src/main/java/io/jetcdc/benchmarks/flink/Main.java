@@ -2,6 +2,7 @@ package io.jetcdc.benchmarks.flink;
 
 import io.jetcdc.benchmarks.workload.Meter;
 import io.jetcdc.benchmarks.workload.Order;
+import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial;
 import java.math.BigDecimal;
 import java.util.List;
@@ -26,6 +27,10 @@ public final class Main {
 
     public static void main(String[] args) {
         Meter.run(trial -> {
+            if (trial.task() == Task.VIEWS) {
+                SqlViews.run(trial, loopback(), CHECKPOINT_MILLIS);
+                return;
+            }
             StreamExecutionEnvironment flink = StreamExecutionEnvironment.createLocalEnvironment(1, loopback());
             flink.enableCheckpointing(CHECKPOINT_MILLIS);
             flink.getConfig().enableObjectReuse();

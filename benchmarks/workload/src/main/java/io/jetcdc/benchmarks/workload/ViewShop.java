@@ -1,0 +1,58 @@
+package io.jetcdc.benchmarks.workload;
+
+import java.util.stream.LongStream;
+import java.lang.management.ManagementFactory;
+import java.util.regex.Pattern;
+/**
+ * The tables of {@link Task#VIEWS}, which have {@code rows} in all. One view has the count and the sum of the items by
+ * product, and one has each order with its items and its customer.
+ */
+public record ViewShop(long rows) {
+    public static final int PRODUCTS = 1_000;
+    public static final int ITEMS_EACH = 3;
+
+    /** Only an item's time of change, in microseconds, is greater. */
+    private static final long LARGEST_VALUE = 1_000_000_000_000_000L;
+
+    private static final Pattern NUMBER = Pattern.compile("[\\d.]+");
+
+    public long customers() {
+        return rows / 25;
+    }
+
+    public long orders() {
+        return 6 * customers();
+    }
+
+    public long items() {
+        return ITEMS_EACH * orders();
+    }
+
+    public String table(String name) {
+        return "view_" + name + "_" + rows;
+    }
+
+    /** Adds up the numbers in an entry, prices in cents, so that their order does not count. */
+    public static long checksum(String json) {
+        return numbers(json).filter(number -> number < LARGEST_VALUE).sum();
+    }
+
+    /** Returns the latest time at which an item of an order was changed. */
+    public static long changedAt(String json) {
+        return numbers(json).max().orElseThrow();
+    }
+
+    /** Returns what the checksum of all entries is reported as, which loses no bit of it. */
+    public static long scaled(long checksum) {
+        return checksum << 12;
+    }
+
+    public static double heapMegabytes() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
+    }
+
+    private static LongStream numbers(String json) {
+        return NUMBER.matcher(json).results().mapToLong(number -> Long.parseLong(number.group().replace(".", "")));
+    }
+}

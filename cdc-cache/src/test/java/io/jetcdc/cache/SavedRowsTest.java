@@ -1,0 +1,128 @@
+package io.jetcdc.cache;
+
+import java.util.Base64;
+import io.jetcdc.cache.internal.spec.CacheRegistry;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.ChangeRecords;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import io.jetcdc.testkit.server.Golden;
+import java.util.HashMap;
+import java.util.HashSet;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.map.IMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import io.jetcdc.Operation;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.Random;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.transform.state.RowMemory;
+import io.jetcdc.internal.transform.state.RowShard;
+import io.jetcdc.internal.transform.state.SegmentStore;
+import java.util.Set;
+import java.io.StringReader;
+import org.junit.jupiter.api.Test;
+import io.jetcdc.testkit.server.TestCluster;
+import java.util.TreeMap;
+import java.util.UUID;
+import io.jetcdc.internal.transform.state.ValueKeys;
+import static org.assertj.core.api.Assertions.assertThat;
+/** What a checkpoint and the registry hold, across executions and releases. */
+class SavedRowsTest {
+    private static final ChangeRecords TABLE = ChangeRecords.of("shop", "orders", "id");
+    private static final RowShard.Listener NOBODY = (key, before, after) -> {};
+
+    private final HazelcastInstance member = TestCluster.shared().member();
+    private final String owner = UUID.randomUUID().toString();
+    private final IMap<String, byte[]> segments = member.getMap(SegmentStore.PREFIX + owner);
+
+    @Test
+    void aRestartFindsTheRowsOfItsCheckpointAndTheJournalStaysSmall() {
+        Random random = new Random(21);
+        Map<Long, String> rows = new HashMap<>();
+        Set<Long> unseen = new HashSet<>();
+        RowMemory memory = open(Map.of(), "");
+        for (int round = 0; round < 60; round++) {
+            for (int step = 0; step < 1_500; step++) {
+                long id = random.nextInt(400);
+                int dice = random.nextInt(3_000);
+                String text = "x".repeat(100) + random.nextInt(2);
+                if (dice < 2) {
+                    mark(memory, Operation.SYNC_BEGIN);
+                    unseen.addAll(rows.keySet());
+                } else if (dice < 20) {
+                    mark(memory, Operation.SYNC_END);
+                    rows.keySet().removeAll(unseen);
+                    unseen.clear();
+                } else {
+                    apply(memory, id, dice < 500 ? null : text);
+                    rows.compute(id, (same, old) -> dice < 500 ? null : text);
+                    unseen.remove(id);
+                }
+            }
+            if (random.nextBoolean()) {
+                mark(memory, Operation.SYNC_BEGIN);
+                unseen.addAll(rows.keySet());
+                rows.keySet().stream().limit(50).forEach(unseen::remove);
+                for (Long id : rows.keySet().stream().limit(50).toList()) {
+                    apply(memory, id, rows.get(id));
+                }
+            }
+            Map<Integer, byte[]> checkpoint = checkpoint(memory);
+            memory.committed();
+            if (random.nextBoolean()) {
+                // This is lost with its checkpoint.
+                mark(memory, Operation.TRUNCATE);
+                checkpoint(memory);
+                memory = open(checkpoint, "");
+            }
+            assertThat(rowsOf(memory)).isEqualTo(rows);
+        }
+        assertThat(segments.values().stream().mapToLong(segment -> segment.length).sum()).isBetween(1L, 400 * 120 * 4L);
+    }
+
+    @Test
+    void opensWhatThisReleaseKept() throws IOException {
+        Properties golden = new Properties();
+        golden.load(new StringReader(Golden.text("saved-rows-v1.properties")));
+        golden.forEach((key, value) -> segments.set((String) key, Base64.getDecoder().decode((String) value)));
+        RowMemory memory = open(Map.of(), "earlier");
+        assertThat(rowsOf(memory)).isEqualTo(Map.of(1L, "a".repeat(600), 2L, "b"));
+        mark(memory, Operation.SYNC_END);
+        assertThat(rowsOf(memory)).containsOnlyKeys(2L);
+
+        assertThat(CacheRegistry.decode(Golden.bytes("cache-maps-v1.bin")))
+                .isEqualTo(Map.of("orders", new CacheRegistry.Listing("shop.orders", "ab", true), "pages", new CacheRegistry.Listing("", "cd", false)));
+        assertThat(List.of(RowShard.of(7L), RowShard.of(ValueKeys.of(new Object[] {"a", 1})))).containsExactly(83, 11);
+    }
+
+    private RowMemory open(Map<Integer, byte[]> checkpoint, String predecessor) {
+        RowMemory memory = new RowMemory(shard -> shard == 0, new SegmentStore(member, owner), "this");
+        checkpoint.forEach(memory::restore);
+        assertThat(memory.load(predecessor)).isTrue();
+        return memory;
+    }
+
+    private static Map<Integer, byte[]> checkpoint(RowMemory memory) {
+        Map.Entry<Integer, byte[]> only = memory.checkpoint().next();
+        return Map.of(only.getKey(), only.getValue());
+    }
+
+    private static void apply(RowMemory memory, long id, String text) {
+        ChangeRecord record = text == null ? TABLE.delete(Map.of("id", id)) : TABLE.sync(new TreeMap<>(Map.of("id", id, "text", text)));
+        memory.shard(0).apply(id, (RowChange) record, NOBODY);
+    }
+
+    private static void mark(RowMemory memory, Operation marker) {
+        memory.shard(0).mark((RowChange) TABLE.marker(marker), NOBODY);
+    }
+
+    private static Map<Object, Object> rowsOf(RowMemory memory) {
+        return memory.shard(0).tables().stream()
+                .flatMap(table -> table.rows().entrySet().stream())
+                .collect(Collectors.toMap(Map.Entry::getKey, row -> row.getValue().values()[1]));
+    }
+}
