@@ -1,5 +1,6 @@
 package io.jetcdc.cache;
 
+import java.util.Optional;
 import java.util.Base64;
 import io.jetcdc.cache.internal.spec.CacheRegistry;
 import io.jetcdc.ChangeRecord;
@@ -44,7 +45,7 @@ class SavedRowsTest {
         Random random = new Random(21);
         Map<Long, String> rows = new HashMap<>();
         Set<Long> unseen = new HashSet<>();
-        RowMemory memory = open(Map.of(), "");
+        RowMemory memory = open(null, "");
         for (int round = 0; round < 60; round++) {
             for (int step = 0; step < 1_500; step++) {
                 long id = random.nextInt(400);
@@ -71,7 +72,7 @@ class SavedRowsTest {
                     apply(memory, id, rows.get(id));
                 }
             }
-            Map<Integer, byte[]> checkpoint = checkpoint(memory);
+            byte[] checkpoint = checkpoint(memory);
             memory.committed();
             if (random.nextBoolean()) {
                 // This is lost with its checkpoint.
@@ -89,26 +90,25 @@ class SavedRowsTest {
         Properties golden = new Properties();
         golden.load(new StringReader(Golden.text("saved-rows-v1.properties")));
         golden.forEach((key, value) -> segments.set((String) key, Base64.getDecoder().decode((String) value)));
-        RowMemory memory = open(Map.of(), "earlier");
+        RowMemory memory = open(null, "earlier");
         assertThat(rowsOf(memory)).isEqualTo(Map.of(1L, "a".repeat(600), 2L, "b"));
         mark(memory, Operation.SYNC_END);
         assertThat(rowsOf(memory)).containsOnlyKeys(2L);
 
         assertThat(CacheRegistry.decode(Golden.bytes("cache-maps-v1.bin")))
                 .isEqualTo(Map.of("orders", new CacheRegistry.Listing("shop.orders", "ab", true), "pages", new CacheRegistry.Listing("", "cd", false)));
-        assertThat(List.of(RowShard.of(7L), RowShard.of(ValueKeys.of(new Object[] {"a", 1})))).containsExactly(83, 11);
+        assertThat(List.of(RowShard.of(7L << 6), RowShard.of(ValueKeys.of(new Object[] {"a", 1})))).containsExactly(83, 11);
     }
 
-    private RowMemory open(Map<Integer, byte[]> checkpoint, String predecessor) {
-        RowMemory memory = new RowMemory(shard -> shard == 0, new SegmentStore(member, owner), "this");
-        checkpoint.forEach(memory::restore);
+    private RowMemory open(byte[] checkpoint, String predecessor) {
+        RowMemory memory = new RowMemory(shard -> shard == 0, new SegmentStore(member, owner), "this", true);
+        Optional.ofNullable(checkpoint).ifPresent(memory::restore);
         assertThat(memory.load(predecessor)).isTrue();
         return memory;
     }
 
-    private static Map<Integer, byte[]> checkpoint(RowMemory memory) {
-        Map.Entry<Integer, byte[]> only = memory.checkpoint().next();
-        return Map.of(only.getKey(), only.getValue());
+    private static byte[] checkpoint(RowMemory memory) {
+        return memory.checkpoint().next().getValue();
     }
 
     private static void apply(RowMemory memory, long id, String text) {

@@ -35,7 +35,7 @@ public final class ExactChanges extends AbstractProcessor {
     private final FlatMapper<Object, Object> mapper = flatMapper(this::apply);
     private @Nullable RowMemory memory;
     private @Nullable JobStore notes;
-    private @Nullable Traverser<Map.Entry<Integer, byte[]>> unsaved;
+    private @Nullable Traverser<Map.Entry<Object, byte[]>> unsaved;
     private boolean loaded;
 
     public static StreamStage<ChangeRecord> attach(StreamStage<ChangeRecord> changes) {
@@ -91,7 +91,7 @@ public final class ExactChanges extends AbstractProcessor {
             });
             removeEnded(instance);
         }
-        memory = new RowMemory(RowMemory.ownedBy(context), saves ? new SegmentStore(instance, OWNER + store.jobId() + "." + context.vertexName()) : null, null);
+        memory = new RowMemory(RowMemory.ownedBy(context), saves ? new SegmentStore(instance, OWNER + store.jobId() + "." + context.vertexName()) : null, store.jobId(), false);
     }
 
     @Override
@@ -117,7 +117,7 @@ public final class ExactChanges extends AbstractProcessor {
 
     @Override
     protected void restoreFromSnapshot(Object key, Object value) {
-        Objects.requireNonNull(memory).restore(key, value);
+        Objects.requireNonNull(memory).restore(value);
     }
 
     private static void removeEnded(HazelcastInstance instance) {

@@ -1,5 +1,6 @@
 package io.jetcdc.benchmarks.ours;
 
+import java.util.stream.Stream;
 import java.util.concurrent.atomic.AtomicReference;
 import io.jetcdc.cache.CdcCache;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ import java.util.DoubleSummaryStatistics;
 
 /** Builds the views of {@link ViewShop}, and then follows changes to them. */
 final class ViewTrial {
-    private static final long WARM_UP_MILLIS = 4_000;
+    private static final long WARM_UP_MILLIS = 8_000;
 
     private ViewTrial() {}
 
@@ -47,15 +48,13 @@ final class ViewTrial {
             Thread.sleep(50);
         }
         Figure.ROWS_PER_SECOND.report(shop.rows() / Meter.secondsSince(start));
-        long checksum = 0;
-        for (IMap<Object, Object> map : List.of(pages, sales)) {
-            for (Map.Entry<Object, Object> entry : map) {
-                checksum += ViewShop.checksum(entry.getValue().toString());
-            }
-        }
-        Figure.HEAP_MEGABYTES.report(ViewShop.heapMegabytes() - emptyHeap);
+        long checksum = Stream.of(pages, sales)
+                .flatMap(map -> map.<Long>project(entry -> ViewShop.checksum(entry.getValue().toString())).stream())
+                .mapToLong(Long::longValue)
+                .sum();
         Figure.CHECKSUM.report(Figure.checksum(ViewShop.scaled(checksum)));
         follow(member, cache, pages, Long.parseLong(trial.get(Trial.Key.MILLIS)));
+        Figure.HEAP_MEGABYTES.report(ViewShop.heapMegabytes() - emptyHeap);
     }
 
     /** The harness writes from the checksum on. */

@@ -14,7 +14,7 @@ public record ViewShop(long rows) {
     /** Only an item's time of change, in microseconds, is greater. */
     private static final long LARGEST_VALUE = 1_000_000_000_000_000L;
 
-    private static final Pattern NUMBER = Pattern.compile("[\\d.]+");
+    
 
     public long customers() {
         return rows / 25;
@@ -53,6 +53,17 @@ public record ViewShop(long rows) {
     }
 
     private static LongStream numbers(String json) {
-        return NUMBER.matcher(json).results().mapToLong(number -> Long.parseLong(number.group().replace(".", "")));
+        LongStream.Builder numbers = LongStream.builder();
+        long number = 0;
+        for (int i = 0; i < json.length(); i++) {
+            char next = json.charAt(i);
+            if (next >= '0' && next <= '9') {
+                number = 10 * number + next - '0';
+            } else if (next != '.' && number > 0) {
+                numbers.add(number);
+                number = 0;
+            }
+        }
+        return numbers.build();
     }
 }

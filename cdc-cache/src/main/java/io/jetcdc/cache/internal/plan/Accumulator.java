@@ -24,8 +24,12 @@ interface Accumulator {
     }
 
     /** Counts one more or one less of something, and forgets it at none. */
-    static <T> void count(Map<T, Long> counts, T value, int sign) {
-        counts.merge(value, (long) sign, (old, more) -> old + more == 0 ? null : old + more);
+    static <T> void count(Map<T, long[]> counts, T value, int sign) {
+        long[] count = counts.computeIfAbsent(value, absent -> new long[1]);
+        count[0] += sign;
+        if (count[0] == 0) {
+            counts.remove(value);
+        }
     }
 
     final class Count implements Accumulator {
@@ -49,7 +53,7 @@ interface Accumulator {
         private final boolean average;
 
         /** How many values have each scale, are floating, or are each kind of number that is not finite. */
-        private final Map<Object, Long> kinds = new HashMap<>(2);
+        private final Map<Object, long[]> kinds = new HashMap<>(2);
 
         private BigDecimal sum = BigDecimal.ZERO;
         private long count;
@@ -104,7 +108,7 @@ interface Accumulator {
     /** Keeps every value, as any may become the least. Those of different classes, as across DDL, are kept apart. */
     final class Extreme implements Accumulator {
         private final boolean greatest;
-        private final Map<Class<?>, TreeMap<Object, Long>> byClass = new HashMap<>(2);
+        private final Map<Class<?>, TreeMap<Object, long[]>> byClass = new HashMap<>(2);
 
         Extreme(boolean greatest) {
             this.greatest = greatest;
@@ -118,7 +122,7 @@ interface Accumulator {
         @Override
         public @Nullable Object result() {
             Object best = null;
-            for (TreeMap<Object, Long> values : byClass.values()) {
+            for (TreeMap<Object, long[]> values : byClass.values()) {
                 Object own = values.isEmpty() ? null : greatest ? values.lastKey() : values.firstKey();
                 if (own != null && (best == null || compare(own, best) > 0 == greatest)) {
                     best = own;

@@ -30,7 +30,7 @@ final class GroupOperator implements ViewOperator {
         final Accumulator[] measures = spec.measures().stream().map(measure -> Accumulator.of(measure.kind())).toArray(Accumulator[]::new);
 
         /** The rows of each way to write the group's values, such as in capitals. */
-        final Map<RowKey, Long> spellings = new HashMap<>(2);
+        final Map<RowKey, long[]> spellings = new HashMap<>(2);
 
         @Nullable Object entryKey;
         boolean listed;

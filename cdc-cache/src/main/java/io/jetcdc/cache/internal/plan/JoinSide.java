@@ -1,5 +1,7 @@
 package io.jetcdc.cache.internal.plan;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -7,13 +9,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-/** The rows on one side of a join that have one key, by id. Most keys have few, so those need no hash map. */
+/**
+ * The rows on one side of a join that have one key, by id. Most keys have few and there are millions of keys, so a side is
+ * null, a {@link Delta}, an array of them or, only beyond that, a map.
+ */
 final class JoinSide {
     private static final int FEW = 8;
 
     private JoinSide() {}
 
-    // A side is null, a Delta, an array of them or a map.
+    
 
     static @Nullable Delta get(@Nullable Object side, Object id) {
         if (side instanceof Map<?, ?> many) {
@@ -37,17 +42,21 @@ final class JoinSide {
             many.compute(id, (same, old) -> row);
             return many.isEmpty() ? null : many;
         }
-        List<Delta> rows = new ArrayList<>(rows(side));
-        rows.removeIf(other -> other.id.equals(id));
+        Collection<Delta> old = rows(side);
+        Delta[] rows = new Delta[old.size() + 1];
+        int size = 0;
+        for (Delta other : old) {
+            if (!other.id.equals(id)) {
+                rows[size++] = other;
+            }
+        }
         if (row != null) {
-            rows.add(row);
+            rows[size++] = row;
         }
-        if (rows.size() > FEW) {
-            Map<Object, Delta> many = new HashMap<>();
-            rows.forEach(each -> many.put(each.id, each));
-            return many;
+        if (size > FEW) {
+            return Stream.of(rows).collect(Collectors.toMap(each -> each.id, each -> each, (one, other) -> one, HashMap::new));
         }
-        return rows.isEmpty() ? null : rows.size() == 1 ? rows.get(0) : rows.toArray(new Delta[0]);
+        return size == 0 ? null : size == 1 ? rows[0] : size == rows.length ? rows : Arrays.copyOf(rows, size);
     }
 
     @SuppressWarnings("unchecked")

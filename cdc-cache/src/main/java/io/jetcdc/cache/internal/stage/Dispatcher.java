@@ -54,9 +54,13 @@ final class Dispatcher {
         return self;
     }
 
-    /** Returns the processor of a row, a group or a key of a join. */
+    int ownerOfRow(Object key) {
+        return ownerOfShard[RowShard.of(key)];
+    }
+
+    /** Returns the processor of a group or of a key of a join. */
     int ownerOf(Object key) {
-        return routes.length == 1 ? 0 : ownerOfShard[RowShard.of(key)];
+        return routes.length == 1 ? 0 : ((key.hashCode() * 0x9E3779B9) >>> 8) % routes.length;
     }
 
     /** Returns the processor on whose member a key of a map belongs. */

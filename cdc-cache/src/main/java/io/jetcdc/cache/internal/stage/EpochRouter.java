@@ -92,7 +92,7 @@ final class EpochRouter extends ViewStage {
             if (RowShard.isForAll(record) || (record.operation().isRowChange() && !record.hasKey())) {
                 IntStream.range(0, to.processors()).forEach(processor -> to.send(processor, record, record.heapBytes()));
             } else if (record.operation().isRowChange()) {
-                to.send(to.processors() == 1 ? 0 : to.ownerOf(RowStage.keyOf(record)), record, record.heapBytes());
+                to.send(to.processors() == 1 ? 0 : to.ownerOfRow(RowStage.keyOf(record)), record, record.heapBytes());
             }
         }
         waiting.clear();

@@ -49,7 +49,7 @@ final class RowStage extends ViewStage {
     private @Nullable EpochEnd ending;
     private @Nullable RowMemory memory;
     private @Nullable ServerCatalog catalog;
-    private @Nullable Traverser<Map.Entry<Integer, byte[]>> unsaved;
+    private @Nullable Traverser<Map.Entry<Object, byte[]>> unsaved;
     private boolean restored;
     private boolean loaded;
     private boolean completing;
@@ -72,14 +72,14 @@ final class RowStage extends ViewStage {
         memory = new RowMemory(
                 RowMemory.ownedBy(context),
                 saves ? new SegmentStore(context.hazelcastInstance(), job.stateName()) : null,
-                JobStore.of(context).jobId());
+                JobStore.of(context).jobId(), true);
         catalog = new ServerCatalog(job.capture(), new Reconnects(context.logger()));
     }
 
     @Override
     protected void restoreFromSnapshot(Object key, Object value) {
         restored = true;
-        Objects.requireNonNull(memory).restore(key, value);
+        Objects.requireNonNull(memory).restore(value);
     }
 
     @Override

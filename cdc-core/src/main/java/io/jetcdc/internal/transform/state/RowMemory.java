@@ -1,7 +1,7 @@
 package io.jetcdc.internal.transform.state;
 
-import java.util.ArrayList;
 import java.util.Arrays;
+import com.hazelcast.jet.core.BroadcastKey;
 import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Predicate;
 import com.hazelcast.jet.core.Processor;
 import java.util.Set;
 import io.jetcdc.internal.model.codec.StoredFormat;
@@ -20,29 +21,32 @@ import com.hazelcast.jet.Traverser;
 import com.hazelcast.jet.Traversers;
 import io.jetcdc.internal.model.codec.Wire;
 /**
- * The {@link RowShard}s of one processor. Each checkpoint holds a shard's manifest under the shard's number, which is
- * also what its records are partitioned by, so Jet hands both to the same processor whatever the size of the cluster.
+ * The {@link RowShard}s of one processor. A checkpoint holds their manifests in one broadcast entry, so that a cluster of
+ * any size can restore them. The same bytes can be kept in the store for a later job, under the number of the first shard.
  */
 public final class RowMemory {
-    private static final StoredFormat KEPT = new StoredFormat("The kept rows of a table", 1);
+    private static final StoredFormat FORMAT = new StoredFormat("The list of saved rows", 1);
 
     private final @Nullable RowShard[] shards = new RowShard[RowShard.COUNT];
-    private final byte[] @Nullable [] kept = new byte[RowShard.COUNT][];
-    private final List<Integer> owned = new ArrayList<>();
-    private final Map<Integer, byte[]> restored = new HashMap<>();
+    private final List<Integer> owned;
+    private final Map<Integer, ShardJournal.Manifest> manifests = new HashMap<>();
     private final @Nullable SegmentStore store;
-    private final @Nullable String keptFor;
+    private final String jobId;
+    private final boolean keeps;
+    private byte[] kept = {};
+    private boolean restored;
 
     /**
      * Creates the memory of the shards that a processor owns.
      *
      * @param store null if the job takes no checkpoints
-     * @param keptFor the job's id, if a later job may go on from these rows
+     * @param keeps whether a later job may go on from these rows
      */
-    public RowMemory(IntPredicate owns, @Nullable SegmentStore store, @Nullable String keptFor) {
-        IntStream.range(0, RowShard.COUNT).filter(owns).forEach(owned::add);
+    public RowMemory(IntPredicate owns, @Nullable SegmentStore store, String jobId, boolean keeps) {
+        this.owned = IntStream.range(0, RowShard.COUNT).filter(owns).boxed().toList();
         this.store = store;
-        this.keptFor = keptFor;
+        this.jobId = jobId;
+        this.keeps = keeps;
     }
 
     /** Returns a test for the shards whose numbers Jet partitions to a processor. */
@@ -52,8 +56,9 @@ public final class RowMemory {
         return shard -> partitions.contains(partitioner.applyAsInt(shard));
     }
 
-    public void restore(Object shard, Object manifest) {
-        restored.put((Integer) shard, (byte[]) manifest);
+    public void restore(Object saved) {
+        restored = true;
+        take((byte[]) saved, job -> true);
     }
 
     /**
@@ -63,25 +68,28 @@ public final class RowMemory {
      * @param predecessor the job from whose position the source goes on, or empty
      */
     public boolean load(String predecessor) {
+        if (!restored && !predecessor.isEmpty() && store != null) {
+            store.read(IntStream.range(0, RowShard.COUNT).mapToObj(Integer::toString).toList())
+                    .forEach(saved -> take(saved, job -> job.equals(predecessor) || job.equals(jobId)));
+        }
         boolean intact = true;
         Set<String> generations = new HashSet<>();
         for (int number : owned) {
-            byte[] saved = restored.containsKey(number) ? restored.get(number) : inherited(number, predecessor);
+            ShardJournal.Manifest manifest = manifests.get(number);
             RowShard shard = null;
-            if (saved != null && store != null) {
-                ShardJournal.Manifest manifest = ShardJournal.Manifest.decode(saved);
+            if (manifest != null && store != null) {
                 shard = ShardJournal.load(number, store, manifest);
                 intact &= shard != null;
                 generations.add(SegmentStore.key(number, manifest.generation(), 0));
             }
             shards[number] = shard == null ? new RowShard(new ShardJournal(number, store)) : shard;
         }
-        if (!restored.isEmpty()) {
-            // What was kept after that checkpoint is about to lose its segments.
-            keep(manifests());
-        }
-        restored.clear();
-        if (store != null) {
+        manifests.clear();
+        if (store != null && !owned.isEmpty()) {
+            if (restored) {
+                // What was kept after that checkpoint is about to lose its segments.
+                save(store);
+            }
             store.removeOthers(number -> shards[number] != null, generations);
         }
         return intact;
@@ -96,16 +104,14 @@ public final class RowMemory {
     }
 
     /** Makes all changes so far safe, and returns the entries of the checkpoint. */
-    public Traverser<Map.Entry<Integer, byte[]>> checkpoint() {
-        if (store == null) {
+    public Traverser<Map.Entry<Object, byte[]>> checkpoint() {
+        if (store == null || owned.isEmpty()) {
             return Traversers.empty();
         }
         compact();
-        Map<Integer, byte[]> manifests = manifests();
-        store.flush();
-        keep(manifests);
+        byte[] saved = save(store);
         store.checkpoint();
-        return Traversers.traverseIterable(manifests.entrySet());
+        return Traversers.singleton(Map.entry(BroadcastKey.broadcastKey(owned.get(0)), saved));
     }
 
     public void committed() {
@@ -125,38 +131,34 @@ public final class RowMemory {
         }
     }
 
-    private Map<Integer, byte[]> manifests() {
-        Map<Integer, byte[]> manifests = new HashMap<>();
-        owned.forEach(number -> manifests.put(number, shard(number).journal().checkpoint().encode()));
-        return manifests;
-    }
-
     /** This comes before the source keeps its position, so the kept rows are never older than that. */
-    private void keep(Map<Integer, byte[]> manifests) {
-        if (keptFor == null || store == null) {
-            return;
-        }
-        manifests.forEach((number, manifest) -> {
-            if (!Arrays.equals(kept[number], manifest)) {
-                kept[number] = manifest;
-                store.write(number.toString(), KEPT.write(out -> {
-                    Wire.writeString(out, keptFor);
-                    Wire.writeBytes(out, manifest);
-                }));
+    private byte[] save(SegmentStore to) {
+        byte[] saved = FORMAT.write(out -> {
+            Wire.writeString(out, jobId);
+            Wire.writeCount(out, owned.size());
+            for (int number : owned) {
+                Wire.writeCount(out, number);
+                shard(number).journal().checkpoint().write(out);
             }
         });
-        store.flush();
+        to.flush();
+        if (keeps && !Arrays.equals(kept, saved)) {
+            to.write(owned.get(0).toString(), saved);
+            to.flush();
+            if (kept.length == 0) {
+                to.remove(owned.stream().skip(1).map(Object::toString).toList());
+            }
+            kept = saved;
+        }
+        return saved;
     }
 
-    private byte @Nullable [] inherited(int number, String predecessor) {
-        if (predecessor.isEmpty() || store == null) {
-            return null;
-        }
-        return store.read(List.of(Integer.toString(number))).stream()
-                .map(bytes -> KEPT.read(bytes, (in, version) -> Map.entry(Wire.readString(in), Wire.readBytes(in))))
-                .filter(entry -> entry.getKey().equals(predecessor) || entry.getKey().equals(keptFor))
-                .map(Map.Entry::getValue)
-                .findAny()
-                .orElse(null);
+    private void take(byte[] saved, Predicate<String> jobs) {
+        FORMAT.read(saved, (in, version) -> {
+            for (int left = jobs.test(Wire.readString(in)) ? Wire.readCount(in) : 0; left > 0; left--) {
+                manifests.put(Wire.readCount(in), ShardJournal.Manifest.read(in));
+            }
+            return manifests;
+        });
     }
 }

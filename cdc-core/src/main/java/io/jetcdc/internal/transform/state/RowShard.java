@@ -36,9 +36,9 @@ public final class RowShard {
         this.journal = journal;
     }
 
-    /** Returns the number of the shard that holds a key. */
+    /** Returns the number of the shard that holds a key. Runs of 64 integers stay together, as they do in memory. */
     public static int of(Object key) {
-        return (key.hashCode() * 0x9E3779B9) >>> 24;
+        return ((key instanceof Long ? key.hashCode() >>> 6 : key.hashCode()) * 0x9E3779B9) >>> 24;
     }
 
     /** Tells whether a record concerns every shard. */

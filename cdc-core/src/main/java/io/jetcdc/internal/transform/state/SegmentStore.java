@@ -53,6 +53,10 @@ public final class SegmentStore {
         ClusterFailures.await(inFlight);
     }
 
+    void remove(List<String> keys) {
+        keys.stream().map(key -> map.deleteAsync(key).toCompletableFuture()).toList().forEach(ClusterFailures::await);
+    }
+
     /** Has segments removed once a checkpoint that begins after this has committed. */
     void retire(List<String> keys) {
         retired.addAll(keys);
@@ -63,7 +67,7 @@ public final class SegmentStore {
     }
 
     void committed() {
-        unneeded.stream().map(key -> map.deleteAsync(key).toCompletableFuture()).toList().forEach(ClusterFailures::await);
+        remove(unneeded);
         retired.subList(0, unneeded.size()).clear();
         unneeded = List.of();
     }

@@ -61,19 +61,15 @@ final class ShardJournal {
      */
     @SuppressWarnings("ArrayRecordComponent") // The tail is never changed, and manifests are not compared.
     record Manifest(long generation, int segments, long checksum, byte[] tail) {
-        private static final StoredFormat FORMAT = new StoredFormat("The saved rows of a table", 1);
-
-        byte[] encode() {
-            return FORMAT.write(out -> {
-                out.writeLong(generation);
-                Wire.writeCount(out, segments);
-                out.writeLong(checksum);
-                Wire.writeBytes(out, tail);
-            });
+        void write(DataOutput out) throws IOException {
+            out.writeLong(generation);
+            Wire.writeCount(out, segments);
+            out.writeLong(checksum);
+            Wire.writeBytes(out, tail);
         }
 
-        static Manifest decode(byte[] bytes) {
-            return FORMAT.read(bytes, (in, version) -> new Manifest(in.readLong(), Wire.readCount(in), in.readLong(), Wire.readBytes(in)));
+        static Manifest read(DataInput in) throws IOException {
+            return new Manifest(in.readLong(), Wire.readCount(in), in.readLong(), Wire.readBytes(in));
         }
 
         List<String> keys(int shard) {

@@ -22,7 +22,7 @@ import io.jetcdc.benchmarks.workload.Trial;
 /** An aggregate and a document of three tables: how fast they are built, how soon they follow, and what they hold. */
 final class Views {
     private static final int TRANSACTIONS_PER_SECOND = 1_000;
-    private static final int MILLIS = 6_000;
+    private static final int MILLIS = 8_000;
 
     private Views() {}
 
@@ -50,13 +50,13 @@ final class Views {
     private static Map<Figure, Double> lap(Rig rig, Contender contender, ViewTables tables, Workload workload) throws Exception {
         try (Run run = rig.start(contender, workload.with(Trial.Key.MILLIS, MILLIS))) {
             run.await(Figure.CHECKSUM);
-            try (ViewTables.Load load = contender == OURS ? tables.write(TRANSACTIONS_PER_SECOND) : null) {
-                Map<Figure, Double> figures = run.verified();
-                if (load != null) {
+            if (contender == OURS) {
+                try (ViewTables.Load load = tables.write(TRANSACTIONS_PER_SECOND)) {
+                    run.await(Figure.P99_MILLIS);
                     load.requireKeptPace();
                 }
-                return figures;
             }
+            return run.verified();
         }
     }
 
