@@ -22,6 +22,10 @@
       <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-cache</artifactId>
+    </dependency>
     <!-- Only for change logs to Kafka. -->
     <dependency>
       <groupId>io.jetcdc</groupId>

@@ -72,6 +72,10 @@
     </dependency>
     <dependency>
       <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jetcdc</groupId>
       <artifactId>jet-cdc-changelog</artifactId>
     </dependency>
     <dependency>
@@ -335,6 +339,20 @@
             </configuration>
           </execution>
           <execution>
+            <id>cache</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${shaded}/opt/jet-cdc-cache-${project.version}.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>io.jetcdc:jet-cdc-cache</include>
+                </includes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
             <id>changelog</id>
             <goals>
               <goal>shade</goal>
@@ -344,6 +362,7 @@
               <artifactSet>
                 <includes>
                   <include>io.jetcdc:jet-cdc-changelog</include>
+                  <include>io.jetcdc:jet-cdc-cache</include>
                   <include>org.snakeyaml:snakeyaml-engine</include>
                 </includes>
               </artifactSet>

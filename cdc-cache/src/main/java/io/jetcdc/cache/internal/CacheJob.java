@@ -78,7 +78,10 @@ public final class CacheJob {
             }
             registry.requireFree(wanted.keySet());
             ViewJob checked = views;
-            MemberJob.run(instance, newConfig(), checked::check);
+            MemberJob.run(instance, newConfig(), member -> {
+                checked.checkTables();
+                checked.checkMaps(member);
+            });
             cancel();
             register(wanted);
             JobConfig config = newConfig()

@@ -42,19 +42,20 @@ public final class CacheSources {
                 throw new IllegalArgumentException("The source's lists of tables leave out " + table + ". Add it, or build the source without lists");
             }
         }
-        return derive(given, only(given, spec.allTables()), StartMode.SNAPSHOT_THEN_STREAM, StartMode.RESUME_OR_SNAPSHOT, !spec.views().isEmpty());
+        SqlCapture<?> capture = derive(given, only(given, spec.allTables()), StartMode.SNAPSHOT_THEN_STREAM, StartMode.RESUME_OR_SNAPSHOT, Flag.REFRESH_ON_LOST_POSITION);
+        return spec.views().isEmpty() ? capture : forViews(capture);
     }
 
     /** Returns a capture of the same tables that views can be kept from. */
     public static SqlCapture<?> forViews(SqlCapture<?> given) {
         SqlSettings settings = given.settings();
-        return derive(given, settings.source().filter(), settings.source().startMode(), settings.chosenMode(), true);
+        return derive(given, settings.source().filter(), settings.source().startMode(), settings.chosenMode(), Flag.SYNC_MARKERS);
     }
 
     /** Returns a capture that reads some tables once. Column patterns for the others would be refused, so it reads those too. */
     static SqlCapture<?> forSnapshot(SqlCapture<?> given, Set<String> tables) {
         TableFilter filter = given.settings().source().filter();
-        return derive(given, filter.columns().isLike(NameFilter.ALL) ? only(given, tables) : filter, StartMode.SNAPSHOT_ONLY, StartMode.SNAPSHOT_ONLY, false);
+        return derive(given, filter.columns().isLike(NameFilter.ALL) ? only(given, tables) : filter, StartMode.SNAPSHOT_ONLY, StartMode.SNAPSHOT_ONLY);
     }
 
     private static TableFilter only(SqlCapture<?> given, Set<String> tables) {
@@ -63,13 +64,10 @@ public final class CacheSources {
         return new TableFilter(filter.schemas(), new NameFilter(names, List.of()), filter.columns());
     }
 
-    private static <P> SqlCapture<P> derive(SqlCapture<P> given, TableFilter filter, StartMode mode, StartMode chosen, boolean markers) {
+    private static <P> SqlCapture<P> derive(SqlCapture<P> given, TableFilter filter, StartMode mode, StartMode chosen, Flag... needed) {
         SqlSettings old = given.settings();
-        Set<Flag> flags = EnumSet.of(Flag.REFRESH_ON_SCHEMA_CHANGE, Flag.REFRESH_ON_LOST_POSITION);
+        Set<Flag> flags = EnumSet.of(Flag.REFRESH_ON_SCHEMA_CHANGE, needed);
         flags.addAll(old.flags());
-        if (markers) {
-            flags.add(Flag.SYNC_MARKERS);
-        }
         SourceSettings source = new SourceSettings(old.source().name(), filter, mode, old.source().reconnect(), old.source().schemaChanges());
         boolean streams = mode != StartMode.SNAPSHOT_ONLY;
         SqlSettings settings = new SqlSettings(source, old.login(), streams ? old.startPosition() : null, streams ? old.startTime() : null, old.snapshotConnections(), old.chunkSize(), flags, chosen, streams);

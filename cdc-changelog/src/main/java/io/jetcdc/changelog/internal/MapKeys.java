@@ -1,5 +1,6 @@
 package io.jetcdc.changelog.internal;
 
+import io.jetcdc.cache.internal.spec.EntryKeys;
 import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.function.FunctionEx;
 import io.jetcdc.ChangeRecord;
@@ -18,14 +19,6 @@ record MapKeys(boolean oneTable) implements FunctionEx<ChangeRecord, Object> {
     /** Keys name their table, unless the change log names just one. */
     @Override
     public Object applyEx(ChangeRecord record) {
-        List<@Nullable Object> key = new ArrayList<>(record.key().toMap().values());
-        if (!oneTable) {
-            return record.schema() + "." + record.table() + ":" + JsonValues.toJson(key);
-        }
-        Object only = key.size() == 1 ? key.get(0) : null;
-        if (only instanceof Integer number) {
-            return number.longValue();
-        }
-        return only instanceof Long || only instanceof String || only instanceof UUID ? only : JsonValues.toJson(key);
+        return oneTable ? EntryKeys.of(record) : record.schema() + "." + record.table() + ":" + JsonValues.toJson(new ArrayList<>(record.key().toMap().values()));
     }
 }

@@ -30,8 +30,6 @@ import com.hazelcast.jet.Util;
 import io.jetcdc.internal.transform.state.ValueKeys;
 /** Remembers the rows of its shards, and emits what each record really changes. */
 public final class ExactChanges extends AbstractProcessor {
-    private static final String OWNER = "job.";
-
     private final FlatMapper<Object, Object> mapper = flatMapper(this::apply);
     private @Nullable RowMemory memory;
     private @Nullable JobStore notes;
@@ -68,7 +66,6 @@ public final class ExactChanges extends AbstractProcessor {
 
     @Override
     protected void init(Context context) {
-        HazelcastInstance instance = context.hazelcastInstance();
         JobStore store = JobStore.of(context);
         notes = store;
         if (context.processingGuarantee() == ProcessingGuarantee.AT_LEAST_ONCE) {
@@ -83,15 +80,7 @@ public final class ExactChanges extends AbstractProcessor {
                     "use StartMode.SNAPSHOT_THEN_STREAM."));
         }
         boolean saves = context.processingGuarantee() != ProcessingGuarantee.NONE;
-        if (saves && context.globalProcessorIndex() == 0) {
-            Objects.requireNonNull(instance.getJet().getJob(context.jobId())).addStatusListener(event -> {
-                if (event.getNewStatus().isTerminal()) {
-                    CompletableFuture.runAsync(() -> removeEnded(instance));
-                }
-            });
-            removeEnded(instance);
-        }
-        memory = new RowMemory(RowMemory.ownedBy(context), saves ? new SegmentStore(instance, OWNER + store.jobId() + "." + context.vertexName()) : null, store.jobId(), false);
+        memory = new RowMemory(RowMemory.ownedBy(context), saves ? SegmentStore.ofJob(context) : null, store.jobId(), false);
     }
 
     @Override
@@ -118,16 +107,6 @@ public final class ExactChanges extends AbstractProcessor {
     @Override
     protected void restoreFromSnapshot(Object key, Object value) {
         Objects.requireNonNull(memory).restore(value);
-    }
-
-    private static void removeEnded(HazelcastInstance instance) {
-        String prefix = SegmentStore.PREFIX + OWNER;
-        for (DistributedObject object : instance.getDistributedObjects()) {
-            String name = object.getName();
-            if (name.startsWith(prefix) && JobStore.isOver(instance, name.substring(prefix.length(), name.indexOf('.', prefix.length())))) {
-                object.destroy();
-            }
-        }
     }
 
     private RowMemory memory() {

@@ -1,5 +1,8 @@
 package io.jetcdc.cache.internal.spec;
 
+import java.util.Arrays;
+import io.jetcdc.internal.runtime.store.JobStore;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.jetcdc.CdcException;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
@@ -12,6 +15,7 @@ import io.jetcdc.internal.model.codec.Wire;
 public final class CacheRegistry {
     private static final String MAP_NAME = "__jet.cdc.caches";
     private static final String MAPS = "maps/";
+    private static final String WRITER = "writer/";
     private static final StoredFormat FORMAT = new StoredFormat("The list of a cache's maps", 1);
 
     private final IMap<String, byte[]> store;
@@ -85,6 +89,18 @@ public final class CacheRegistry {
                     }
                 }
             }
+        }
+    }
+
+    /** Takes a map for a job, or fails if another that is live has it, as that of a change log with views may. */
+    public static void claim(HazelcastInstance instance, String map, String jobId) {
+        IMap<String, byte[]> notes = notes(instance);
+        byte[] own = jobId.getBytes(UTF_8);
+        for (byte[] held = notes.putIfAbsent(WRITER + map, own); held != null && !Arrays.equals(held, own); held = notes.putIfAbsent(WRITER + map, own)) {
+            if (!JobStore.isOver(instance, new String(held, UTF_8))) {
+                throw new CdcException(CdcException.Kind.DESTINATION, "The job " + new String(held, UTF_8) + " writes the map '" + map + "' already.", "choose another name for it.");
+            }
+            notes.remove(WRITER + map, held);
         }
     }
 

@@ -17,7 +17,7 @@ public record CacheSpec(String name, List<TableSpec> tables, List<ViewSpec> view
     public CacheSpec {
         Set<String> maps = new HashSet<>();
         for (String map : Stream.concat(tables.stream().map(TableSpec::map), views.stream().map(ViewSpec::name)).toList()) {
-            if (!maps.add(map) || (keepsRejects && !maps.add(Rejects.mapOf(map)))) {
+            if (!maps.add(Names.map(map)) || (keepsRejects && !maps.add(Rejects.mapOf(map)))) {
                 throw new IllegalArgumentException("Two parts of '" + name + "' would write the map '" + map + "'. Give one another name");
             }
         }

@@ -16,6 +16,13 @@ public final class Names {
         return name;
     }
 
+    public static String map(String name) {
+        if (of("A map's name", name).startsWith("__")) {
+            throw new IllegalArgumentException("The name '" + name + "' starts with '__', as only Hazelcast's own maps do. Choose another");
+        }
+        return name;
+    }
+
     public static String table(String name) {
         if (of("A table's name", name).indexOf('.') < 1 || name.endsWith(".")) {
             throw new IllegalArgumentException("Write the table '" + name + "' as schema.table, or database.table on MySQL");

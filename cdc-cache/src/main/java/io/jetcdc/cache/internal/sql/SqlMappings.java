@@ -1,5 +1,6 @@
 package io.jetcdc.cache.internal.sql;
 
+import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.AbstractProcessor;
 import io.jetcdc.cache.internal.spec.CacheRegistry;
 import io.jetcdc.CdcException;
@@ -48,7 +49,7 @@ public final class SqlMappings extends AbstractProcessor {
         changes.filterUsingService(ServiceFactories.nonSharedService(context -> new HashMap<TableId, TableSchema>()), SqlMappings::hasNewSchema)
                 .setName("new-schemas")
                 .setLocalParallelism(1)
-                .writeTo(JetInternals.singleSink("sql-mappings", ProcessorSupplier.of(() -> new SqlMappings(capture, shapes))));
+                .writeTo(JetInternals.singleSink("sql-mappings", ProcessorMetaSupplier.forceTotalParallelismOne(ProcessorSupplier.of(() -> new SqlMappings(capture, shapes)))));
     }
 
     /** Drops a map's mapping, if it is ours. */

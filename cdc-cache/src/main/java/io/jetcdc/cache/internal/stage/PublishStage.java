@@ -21,7 +21,10 @@ final class PublishStage extends EntryStage {
     protected void init(Context context) {
         super.init(context);
         maps = maps().toList();
-        monitor = dispatcher().self() == 0 ? new CacheMonitor(context, job) : null;
+        guarded(() -> {
+            monitor = dispatcher().self() == 0 ? new CacheMonitor(context, job) : null;
+            return true;
+        });
     }
 
     @Override

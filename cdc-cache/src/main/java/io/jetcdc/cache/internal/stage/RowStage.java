@@ -71,8 +71,7 @@ final class RowStage extends ViewStage {
         boolean saves = context.processingGuarantee() != ProcessingGuarantee.NONE && !tables.isEmpty();
         memory = new RowMemory(
                 RowMemory.ownedBy(context),
-                saves ? new SegmentStore(context.hazelcastInstance(), job.stateName()) : null,
-                JobStore.of(context).jobId(), true);
+                saves ? job.openState(context) : null, JobStore.of(context).jobId(), job.isRegistered());
         catalog = new ServerCatalog(job.capture(), new Reconnects(context.logger()));
     }
 

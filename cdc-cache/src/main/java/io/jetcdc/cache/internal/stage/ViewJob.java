@@ -23,7 +23,7 @@ import io.jetcdc.cache.internal.plan.ViewPlan;
  * Adds the stages of views to a pipeline, which must not preserve order, as that would set their parallelism.
  *
  * @param capture that of the pipeline's source
- * @param isRegistered whether it is a cache of the {@link CacheRegistry}, and not a part of something else
+ * @param isRegistered whether it is a cache of the {@link CacheRegistry}, whose saved rows outlive its job
  */
 public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistered) implements Serializable {
 
@@ -42,8 +42,8 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
         instance.getMap(SegmentStore.PREFIX + stateName()).destroy();
     }
 
-    /** Fails unless every table exists with a key, and every view and its map are fit. It runs on a member. */
-    public void check(HazelcastInstance instance) {
+    /** Fails unless every table exists with a key, and every view can be kept over them. */
+    public void checkTables() {
         try (ServerCatalog catalog = new ServerCatalog(capture, null)) {
             Map<String, TableSchema> schemas = catalog.describe(spec.allTables()::contains);
             for (String table : spec.allTables()) {
@@ -52,12 +52,16 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
                     throw new CdcException(
                             CdcException.Kind.SET_UP,
                             "'" + spec.name() + "' needs " + table + (schema == null ? ", and the source finds no such table with a primary key." : ", which has no primary key."),
-                            "write its name as the database does, in the same case; give it a primary key; and let the user read it.");
+                            "write its name as the database does, in the same case; give it a primary key; and let the source and its user read it.");
                 }
             }
             ViewPlan plan = new ViewPlan(spec.views());
             spec.views().forEach(view -> plan.check(view, schemas::get, catalog));
         }
+        }
+
+    /** Fails if a map is configured to drop entries, or to hold them elsewhere than a view expects. It runs on a member. */
+    public void checkMaps(HazelcastInstance instance) {
         for (String map : spec.maps()) {
             String setting = MapInternals.hasOwnPartitioning(instance.getMap(map)) && spec.tables().stream().noneMatch(table -> table.map().equals(map))
                     ? "a partitioning strategy"
@@ -71,8 +75,12 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
         }
     }
 
-    String stateName() {
-        return (isRegistered ? "cache." : "views.") + spec.name();
+    SegmentStore openState(Processor.Context context) {
+        return isRegistered ? new SegmentStore(context.hazelcastInstance(), stateName()) : SegmentStore.ofJob(context);
+    }
+
+    private String stateName() {
+        return "cache." + spec.name();
     }
 
     private void end(StreamStage<ChangeRecord> changes, SupplierEx<Processor> last) {

@@ -78,6 +78,9 @@ public final class ChangeLogDefinition {
             throw new IllegalArgumentException("A change log has one destination: either kafka or map");
         }
         require(hasSection("kafka") ? Setting.SERVERS : Setting.MAP);
+        if (has(Setting.VIEWS)) {
+            ViewKeys.checkWhole(this);
+        }
         if (has(Setting.SERVERS)) {
             try {
                 KafkaKeys.options(this).settings(name());
@@ -186,7 +189,7 @@ public final class ChangeLogDefinition {
         return values;
     }
 
-    private ChangeLogDefinition put(Setting setting, Object value) {
+    ChangeLogDefinition put(Setting setting, Object value) {
         Map<Setting, Object> changed = new EnumMap<>(values);
         changed.put(setting, value);
         ChangeLogDefinition next = new ChangeLogDefinition(changed);
@@ -208,6 +211,7 @@ public final class ChangeLogDefinition {
             }
             case CHECKPOINT_INTERVAL ->
                 Require.range(setting.key, number(setting), MIN_INTERVAL_MILLIS, MAX_INTERVAL_MILLIS);
+            case VIEWS -> ViewKeys.check(this);
             case NAME -> Require.name(name());
             case URL -> url();
             case TABLES, COLUMNS -> patterns(setting);
@@ -243,7 +247,7 @@ public final class ChangeLogDefinition {
             case LIST -> List.of(plain);
             case NUMBER -> plain.matches("[-+]?\\d{1,9}") ? Integer.valueOf(plain) : null;
             case FLAG -> parseFlag(plain);
-            case PAIRS -> null;
+            case PAIRS, TREE -> null;
         };
         if (value == null) {
             String found = setting.kind == Setting.Kind.PAIRS ? "text" : "'" + plain + "'";

@@ -1,5 +1,6 @@
 package io.jetcdc.changelog.internal.definition;
 
+import java.util.Optional;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +58,8 @@ public final class DefinitionFile {
             parent.put(setting.leaf(), value);
         });
         root.putAll(sections);
+        // The longest part comes last.
+        Optional.ofNullable(root.remove(Setting.VIEWS.key)).ifPresent(views -> root.put(Setting.VIEWS.key, views));
         return new Dump(DumpSettings.builder()
                         .setDefaultFlowStyle(FlowStyle.BLOCK)
                         .setNonPrintableStyle(NonPrintableStyle.ESCAPE)

@@ -31,15 +31,17 @@ public enum Setting {
     PROPERTIES("kafka.properties", Kind.PAIRS),
     MAP("map.name", Kind.TEXT),
     MAP_CLUSTER("map.cluster", Kind.TEXT),
-    MAP_ALLOW_EXPIRY("map.allow-expiry", Kind.FLAG);
+    MAP_ALLOW_EXPIRY("map.allow-expiry", Kind.FLAG),
+    VIEWS("views", Kind.TREE);
 
-    /** The type of a value: a {@code String}, {@code Integer}, {@code Boolean}, or a list or map of texts. */
+    /** The type of a value: a {@code String}, {@code Integer}, {@code Boolean}, a list or map of texts, or a map of any of the last three. */
     enum Kind {
         TEXT("text"),
         NUMBER("a whole number"),
         FLAG("true or false"),
         LIST("a list of texts"),
-        PAIRS("lines of 'key: value'");
+        PAIRS("lines of 'key: value'"),
+        TREE("sections of 'key: value'");
 
         final String description;
 

@@ -1,5 +1,7 @@
 package io.jetcdc.changelog.internal.definition;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +33,13 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  */
 final class YamlReader {
     private static final int MAX_DEPTH = 10;
+
+    /** Enough for the deepest document. */
+    private static final int MAX_DEPTH_OF_VIEWS = 140;
+
+    /** Aliases can repeat a section, which the size of the file does not show. */
+    private static final int MAX_KEYS = 10_000;
+
 
     private final String origin;
     private final UnaryOperator<String> expand;
@@ -71,12 +80,14 @@ final class YamlReader {
 
     private void checkEvents(Iterable<Event> events) {
         int depth = 0;
+        int limit = MAX_DEPTH;
         for (Event event : events) {
             at(event.getStartMark());
             depth += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
-            if (depth > MAX_DEPTH) {
-                throw new IllegalArgumentException("The file is nested deeper than " + MAX_DEPTH + " levels");
+            if (depth == 1 && event instanceof ScalarEvent key) {
+                limit = key.getValue().equals(Setting.VIEWS.key) ? MAX_DEPTH_OF_VIEWS : MAX_DEPTH;
             }
+            requireShallow(depth, limit);
             if (event instanceof ScalarEvent scalar
                     && scalar.getTag()
                             .filter(tag -> !tag.startsWith(Tag.PREFIX))
@@ -128,8 +139,40 @@ final class YamlReader {
                 String key = keyOf(setting.key + ".", pair).substring(setting.key.length() + 1);
                 definition = definition.withPair(setting, key, textOf(setting, pair.getValueNode()));
             }
+        } else if (setting.kind == Setting.Kind.TREE) {
+            Object tree = isEmpty(value) ? Map.of() : readTree(setting.key, value, 1);
+            at(value.getStartMark());
+            definition = definition.put(setting, tree);
         } else if (setting.kind != Setting.Kind.PAIRS || !isEmpty(value)) {
             definition = definition.with(setting, textOf(setting, value));
+        }
+    }
+
+    private Object readTree(String path, Node node, int depth) {
+        requireShallow(depth, MAX_DEPTH_OF_VIEWS);
+        if (seen.size() > MAX_KEYS) {
+            throw new IllegalArgumentException("The file has more than " + MAX_KEYS + " keys");
+        } else if (node instanceof MappingNode mapping) {
+            Map<String, Object> section = new LinkedHashMap<>();
+            for (NodeTuple entry : mapping.getValue()) {
+                String key = keyOf(path + ".", entry);
+                section.put(key.substring(path.length() + 1), readTree(key, entry.getValueNode(), depth + 1));
+            }
+            return section;
+        }
+        return node instanceof SequenceNode list ? list.getValue().stream().map(element -> textAt(path, element)).toList() : textAt(path, node);
+    }
+
+    private String textAt(String path, Node value) {
+        if (value instanceof ScalarNode scalar && !isEmpty(scalar)) {
+            return expand.apply(scalar.getValue());
+        }
+        throw new IllegalArgumentException(path + " takes text, not " + describe(value));
+    }
+
+    private static void requireShallow(int depth, int limit) {
+        if (depth > limit) {
+            throw new IllegalArgumentException("The file is nested deeper than " + limit + " levels");
         }
     }
 

@@ -1,5 +1,9 @@
 package io.jetcdc.internal.transform.state;
 
+import com.hazelcast.core.DistributedObject;
+import io.jetcdc.internal.runtime.store.JobStore;
+import com.hazelcast.jet.core.Processor;
+import com.hazelcast.jet.Util;
 import java.util.ArrayList;
 import io.jetcdc.internal.runtime.store.ClusterFailures;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +20,7 @@ public final class SegmentStore {
     /** Jet's prefix gives these maps the backups of Jet's own snapshots, and no expiry. */
     public static final String PREFIX = "__jet.cdc.segments.";
 
+    private static final String OF_JOB = "job.";
     private static final int BATCH_BYTES = 4 << 20;
 
     private final IMap<String, byte[]> map;
@@ -27,6 +32,31 @@ public final class SegmentStore {
 
     public SegmentStore(HazelcastInstance instance, String owner) {
         map = instance.getMap(PREFIX + owner);
+    }
+
+    /** Returns a store for one stage of a job, which goes when that ends. */
+    public static SegmentStore ofJob(Processor.Context context) {
+        HazelcastInstance instance = context.hazelcastInstance();
+        if (context.globalProcessorIndex() == 0) {
+            Objects.requireNonNull(instance.getJet().getJob(context.jobId())).addStatusListener(event -> {
+                if (event.getNewStatus().isTerminal()) {
+                    CompletableFuture.runAsync(() -> removeEnded(instance));
+                }
+            });
+            removeEnded(instance);
+        }
+        return new SegmentStore(instance, OF_JOB + Util.idToString(context.jobId()) + "." + context.vertexName());
+    }
+
+    /** Also removes the stores of jobs whose end nobody heard. */
+    private static void removeEnded(HazelcastInstance instance) {
+        String prefix = PREFIX + OF_JOB;
+        for (DistributedObject object : instance.getDistributedObjects()) {
+            String name = object.getName();
+            if (name.startsWith(prefix) && JobStore.isOver(instance, name.substring(prefix.length(), name.indexOf('.', prefix.length())))) {
+                object.destroy();
+            }
+        }
     }
 
     static String key(int shard, long generation, int index) {
