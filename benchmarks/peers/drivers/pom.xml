@@ -28,5 +28,22 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
     </dependency>
+  <dependency>
+      <groupId>com.hazelcast</groupId>
+      <artifactId>hazelcast</artifactId>
+      <version>5.7.0</version>
+    </dependency>
+    <!-- For the loopback configuration alone. -->
+    <dependency>
+      <groupId>io.jetcdc</groupId>
+      <artifactId>jet-cdc-core</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

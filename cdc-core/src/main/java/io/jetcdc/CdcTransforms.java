@@ -1,12 +1,12 @@
 package io.jetcdc;
 
-import io.jetcdc.internal.transform.ExactChanges;
 import com.hazelcast.function.FunctionEx;
 import com.hazelcast.jet.datamodel.Tuple2;
 import com.hazelcast.jet.pipeline.StreamStage;
 import com.hazelcast.map.IMap;
 import io.jetcdc.internal.spi.options.Require;
 import io.jetcdc.internal.transform.DetailsSink;
+import io.jetcdc.internal.transform.ExactChanges;
 import io.jetcdc.internal.transform.RequestJoiner;
 import io.jetcdc.internal.transform.TransactionGrouper;
 import java.time.Duration;

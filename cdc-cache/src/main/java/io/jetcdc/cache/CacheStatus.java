@@ -2,6 +2,7 @@ package io.jetcdc.cache;
 
 import java.time.Duration;
 import java.util.Map;
+
 /**
  * Whether a cache's maps can be trusted.
  *

@@ -1,12 +1,13 @@
 package io.jetcdc.cache;
 
 import com.hazelcast.function.FunctionEx;
-import io.jetcdc.cache.internal.spec.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import com.hazelcast.function.PredicateEx;
 import io.jetcdc.RecordPart;
+import io.jetcdc.cache.internal.spec.Names;
 import io.jetcdc.cache.internal.spec.TableSpec;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A table of a {@link CdcCache} with more settings than {@link CdcCache.Builder#table(String)} has. It is immutable: each
  * method returns a new one. Its functions run on the members, and must depend on the row alone.
@@ -34,12 +35,14 @@ public final class CachedTable<V> {
     public static <V> CachedTable<V> of(String table, Class<?> keyClass, Class<V> valueClass) {
         Objects.requireNonNull(keyClass, "keyClass");
         Objects.requireNonNull(valueClass, "valueClass");
-        return new CachedTable<>(new TableSpec(table, mapOf(table), keyClass, valueClass, row -> row.toObject(valueClass)));
+        return new CachedTable<>(
+                new TableSpec(table, mapOf(table), keyClass, valueClass, row -> row.toObject(valueClass)));
     }
 
     /** Sets the name of the map. */
     public CachedTable<V> into(String map) {
-        return new CachedTable<>(new TableSpec(spec.table(), Names.of("A map's name", map), spec.keyClass(), spec.valueClass(), spec.valueFn()));
+        return new CachedTable<>(new TableSpec(
+                spec.table(), Names.of("A map's name", map), spec.keyClass(), spec.valueClass(), spec.valueFn()));
     }
 
     /** Keeps only the rows that pass a test. One that no longer does is removed. */

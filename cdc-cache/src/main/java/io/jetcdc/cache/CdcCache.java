@@ -1,29 +1,30 @@
 package io.jetcdc.cache;
 
-import java.util.ArrayList;
-import io.jetcdc.cache.internal.CacheJob;
-import io.jetcdc.cache.internal.CacheSources;
-import io.jetcdc.cache.internal.spec.CacheSpec;
-import io.jetcdc.cache.internal.CacheStatuses;
-import io.jetcdc.CdcControl;
-import io.jetcdc.ChangeRecord;
-import java.util.Collections;
-import java.util.function.Consumer;
-import io.jetcdc.internal.runtime.store.Deadline;
-import java.time.Duration;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.JobConfig;
+import com.hazelcast.jet.pipeline.StreamSource;
+import io.jetcdc.CdcControl;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.Verification;
+import io.jetcdc.cache.internal.CacheJob;
+import io.jetcdc.cache.internal.CacheSources;
+import io.jetcdc.cache.internal.CacheStatuses;
+import io.jetcdc.cache.internal.spec.CacheSpec;
+import io.jetcdc.cache.internal.spec.Names;
+import io.jetcdc.cache.internal.spec.TableSpec;
+import io.jetcdc.cache.internal.spec.ViewSpec;
+import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.runtime.store.Deadline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import io.jetcdc.cache.internal.spec.Names;
 import java.util.Objects;
-import io.jetcdc.internal.capture.SqlCapture;
-import com.hazelcast.jet.pipeline.StreamSource;
-import io.jetcdc.cache.internal.spec.TableSpec;
 import java.util.concurrent.TimeoutException;
-import io.jetcdc.Verification;
-import io.jetcdc.cache.internal.spec.ViewSpec;
+import java.util.function.Consumer;
+
 /**
  * Tables and {@link View}s in IMaps that stay equal to the database, kept by one Jet job that outlives its caller. It works
  * from a member or a client, on MySQL, MariaDB and PostgreSQL with the direct engine. Only the cache may write to its maps.
@@ -180,7 +181,11 @@ public final class CdcCache {
             if (tables.isEmpty() && views.isEmpty()) {
                 throw new IllegalStateException("The cache '" + name + "' needs a table or a view");
             }
-            CacheJob job = new CacheJob(instance, new CacheSpec(name, List.copyOf(tables), List.copyOf(views), keepsRejects, version), capture, customizer);
+            CacheJob job = new CacheJob(
+                    instance,
+                    new CacheSpec(name, List.copyOf(tables), List.copyOf(views), keepsRejects, version),
+                    capture,
+                    customizer);
             job.start();
             return new CdcCache(instance, name, job);
         }

@@ -1,13 +1,14 @@
 package io.jetcdc.cache;
 
+import com.hazelcast.function.PredicateEx;
+import io.jetcdc.RecordPart;
 import io.jetcdc.cache.internal.spec.AggregateSpec;
 import io.jetcdc.cache.internal.spec.DocumentSpec;
 import io.jetcdc.cache.internal.spec.Names;
 import io.jetcdc.cache.internal.spec.NodeSpec;
-import java.util.Objects;
-import com.hazelcast.function.PredicateEx;
-import io.jetcdc.RecordPart;
 import io.jetcdc.cache.internal.spec.ViewSpec;
+import java.util.Objects;
+
 /**
  * A map that a {@link CdcCache} keeps equal to a query. No entry ever shows a part of a transaction, though different
  * entries change one after another.
@@ -156,7 +157,8 @@ public abstract sealed class View {
 
         /** Stores the entries as objects in place of JSON, filled as by {@link RecordPart#toObject}. */
         public Document as(Class<?> valueClass) {
-            return new Document(new DocumentSpec(spec.name(), spec.root(), Objects.requireNonNull(valueClass, "valueClass")));
+            return new Document(
+                    new DocumentSpec(spec.name(), spec.root(), Objects.requireNonNull(valueClass, "valueClass")));
         }
 
         @Override

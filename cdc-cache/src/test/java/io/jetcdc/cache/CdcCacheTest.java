@@ -1,38 +1,39 @@
 package io.jetcdc.cache;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigDecimal;
-import io.jetcdc.cache.internal.CacheJob;
-import io.jetcdc.cache.internal.CacheSources;
-import io.jetcdc.cache.internal.spec.CacheSpec;
-import io.jetcdc.CdcException;
-import java.util.stream.Collectors;
-import com.hazelcast.core.DistributedObject;
-import java.util.HashMap;
-import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.core.HazelcastJsonValue;
-import com.hazelcast.map.IMap;
-import java.util.stream.IntStream;
-import com.hazelcast.jet.core.JobStatus;
-import java.util.List;
-import java.util.Map;
-import io.jetcdc.internal.transform.state.SegmentStore;
-import java.io.Serializable;
-import com.hazelcast.sql.SqlResult;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import io.jetcdc.testkit.server.TestCluster;
-import io.jetcdc.Verification;
-import io.jetcdc.testkit.contract.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.jetcdc.cache.CacheStatus.State.LIVE;
 import static io.jetcdc.cache.CacheStatus.State.LOADING;
 import static io.jetcdc.cache.CacheStatus.State.STALE;
 import static io.jetcdc.cache.CacheStatus.State.STOPPED;
 import static io.jetcdc.cache.Shop.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.hazelcast.core.DistributedObject;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.jet.core.JobStatus;
+import com.hazelcast.map.IMap;
+import com.hazelcast.sql.SqlResult;
+import io.jetcdc.CdcException;
+import io.jetcdc.Verification;
+import io.jetcdc.cache.internal.CacheJob;
+import io.jetcdc.cache.internal.CacheSources;
+import io.jetcdc.cache.internal.spec.CacheSpec;
+import io.jetcdc.internal.transform.state.SegmentStore;
+import io.jetcdc.testkit.contract.Wait;
+import io.jetcdc.testkit.server.TestCluster;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** A cache's life, through a client. */
 class CdcCacheTest {
@@ -64,8 +65,16 @@ class CdcCacheTest {
 
     @AfterEach
     void destroy() {
-        new CacheJob(CLIENT, new CacheSpec(shop.name, List.of(CachedTable.of(shop.table("orders")).spec), List.of(), false, ""), CacheSources.captureOf(shop.builder().build()), config -> {}).destroy();
-        assertThat(CLIENT.getDistributedObjects()).extracting(DistributedObject::getName).noneMatch(name -> name.contains(shop.name));
+        new CacheJob(
+                        CLIENT,
+                        new CacheSpec(
+                                shop.name, List.of(CachedTable.of(shop.table("orders")).spec), List.of(), false, ""),
+                        CacheSources.captureOf(shop.builder().build()),
+                        config -> {})
+                .destroy();
+        assertThat(CLIENT.getDistributedObjects())
+                .extracting(DistributedObject::getName)
+                .noneMatch(name -> name.contains(shop.name));
         shop.close();
     }
 
@@ -74,18 +83,32 @@ class CdcCacheTest {
         CdcCache cache = shop.cache()
                 .table(shop.table("customers"), Long.class, Customer.class)
                 .table(shop.table("orders"))
-                .table(CachedTable.of(shop.table("customers"), Integer.class, Customer.class).where(customer -> customer.age() >= 18).map(Customer::name).into("adults"))
+                .table(CachedTable.of(shop.table("customers"), Integer.class, Customer.class)
+                        .where(customer -> customer.age() >= 18)
+                        .map(Customer::name)
+                        .into("adults"))
                 .view(pages().as(Page.class))
-                .view(View.aggregate("small", shop.table("items")).where(row -> (Integer) row.toMap().get("id") < 101).sum("price", "total").max("price", "most"))
+                .view(View.aggregate("small", shop.table("items"))
+                        .where(row -> (Integer) row.toMap().get("id") < 101)
+                        .sum("price", "total")
+                        .max("price", "most"))
                 .start(CLIENT);
         cache.awaitCaughtUp(PATIENCE);
-        assertThat(map("customers")).isEqualTo(Map.of(1L, new Customer(1, "Ada", (short) 36), 2L, new Customer(2, "Bo", (short) 12)));
+        assertThat(map("customers"))
+                .isEqualTo(Map.of(1L, new Customer(1, "Ada", (short) 36), 2L, new Customer(2, "Bo", (short) 12)));
         assertThat(map("orders").get(11L)).isEqualTo(new HazelcastJsonValue("{\"id\":11,\"customer_id\":null}"));
         assertThat(map("adults")).isEqualTo(Map.of(1, "Ada"));
         assertThat(map("small").get("small")).hasToString("{\"total\":0.10,\"most\":0.10}");
-        assertThat(map("pages")).isEqualTo(Map.of(
-                10L, new Page(10, List.of(new Line(100, new BigDecimal("0.10")), new Line(101, new BigDecimal("12345678901234567890.12"))), new Owner("Ada")),
-                11L, new Page(11, List.of(), null)));
+        assertThat(map("pages"))
+                .isEqualTo(Map.of(
+                        10L,
+                                new Page(
+                                        10,
+                                        List.of(
+                                                new Line(100, new BigDecimal("0.10")),
+                                                new Line(101, new BigDecimal("12345678901234567890.12"))),
+                                        new Owner("Ada")),
+                        11L, new Page(11, List.of(), null)));
 
         shop.sql.execute("UPDATE customers SET age = 48 - age", "DELETE FROM items");
         cache.awaitCaughtUp(PATIENCE);
@@ -95,10 +118,14 @@ class CdcCacheTest {
 
     @Test
     void aSecondStartChangesOnlyWhatIsDefinedOtherwise() throws Exception {
-        CdcCache cache = withAdultsFrom(18).view(View.aggregate("gone", shop.table("items")).count("n")).start(CLIENT);
+        CdcCache cache = withAdultsFrom(18)
+                .view(View.aggregate("gone", shop.table("items")).count("n"))
+                .start(CLIENT);
         cache.awaitCaughtUp(PATIENCE);
         long first = cache.job().getId();
-        withAdultsFrom(18).view(View.aggregate("gone", shop.table("items")).count("n")).start(TestCluster.shared().member());
+        withAdultsFrom(18)
+                .view(View.aggregate("gone", shop.table("items")).count("n"))
+                .start(TestCluster.shared().member());
         assertThat(cache.job().getId()).isEqualTo(first);
 
         cache.stop();
@@ -108,7 +135,10 @@ class CdcCacheTest {
         shop.sql.execute("INSERT INTO orders VALUES (12, 2)");
         // The log does not have this, so it shows whether the table is read again.
         unlogged("UPDATE items SET price = 5 WHERE id = 100");
-        withAdultsFrom(10).view(View.aggregate("cheapest", shop.table("items")).min("price", "price")).start(CLIENT).awaitCaughtUp(PATIENCE);
+        withAdultsFrom(10)
+                .view(View.aggregate("cheapest", shop.table("items")).min("price", "price"))
+                .start(CLIENT)
+                .awaitCaughtUp(PATIENCE);
 
         assertThat(map("adults")).containsOnlyKeys(1L, 2L);
         assertThat(map("orders")).containsOnlyKeys(10L, 11L, 12L);
@@ -116,7 +146,9 @@ class CdcCacheTest {
         assertThat(map("cheapest").get("cheapest")).hasToString("{\"price\":0.10}");
         assertThat(CLIENT.getMap("pages").getEntryView(10L).getVersion()).isEqualTo(written);
         assertThat(map("gone")).isEmpty();
-        assertThat(CdcCache.status(CLIENT, shop.name).maps()).containsOnlyKeys("adults", "orders", "pages", "cheapest").containsValue(LIVE);
+        assertThat(CdcCache.status(CLIENT, shop.name).maps())
+                .containsOnlyKeys("adults", "orders", "pages", "cheapest")
+                .containsValue(LIVE);
     }
 
     @Test
@@ -127,9 +159,10 @@ class CdcCacheTest {
         CLIENT.getMap("pages").delete(11L);
         CLIENT.getMap("pages").set("stray", 1);
 
-        assertThat(cache.verify(PATIENCE)).isEqualTo(Map.of(
-                "items", new Verification(List.of(), List.of(100L), List.of(), true),
-                "pages", new Verification(List.of(11L), List.of(10L), List.of("stray"), true)));
+        assertThat(cache.verify(PATIENCE))
+                .isEqualTo(Map.of(
+                        "items", new Verification(List.of(), List.of(100L), List.of(), true),
+                        "pages", new Verification(List.of(11L), List.of(10L), List.of("stray"), true)));
         assertThat(cache.repair(PATIENCE).values()).hasSize(2).allMatch(Verification::isEqual);
         assertThat(map("pages").get(10L).toString()).contains("5.00");
     }
@@ -138,19 +171,28 @@ class CdcCacheTest {
     void aRowThatDoesNotFitStopsTheCacheOrIsRejected() throws Exception {
         Supplier<CdcCache.Builder> definition = () -> shop.cache()
                 .table(shop.table("customers"), Short.class, Customer.class)
-                .view(View.aggregate("ages", shop.table("customers")).groupBy("name").max("id", "total").as(Tiny.class));
+                .view(View.aggregate("ages", shop.table("customers"))
+                        .groupBy("name")
+                        .max("id", "total")
+                        .as(Tiny.class));
         CdcCache cache = definition.get().start(CLIENT);
         cache.awaitCaughtUp(PATIENCE);
         shop.sql.execute("UPDATE customers SET age = 70000 WHERE id = 1");
-        assertThatThrownBy(() -> cache.awaitCaughtUp(PATIENCE)).isInstanceOf(CdcException.class).hasMessageContaining("keepRejects");
+        assertThatThrownBy(() -> cache.awaitCaughtUp(PATIENCE))
+                .isInstanceOf(CdcException.class)
+                .hasMessageContaining("keepRejects");
         assertThat(cache.status().state()).isEqualTo(STOPPED);
-        assertThat(cache.status().reason()).startsWith("The map 'customers' cannot hold a row").contains("age").doesNotContain("\tat ");
+        assertThat(cache.status().reason())
+                .startsWith("The map 'customers' cannot hold a row")
+                .contains("age")
+                .doesNotContain("\tat ");
 
         shop.sql.execute("INSERT INTO customers VALUES (70000, 'Cy', 1)");
         definition.get().keepRejects().start(CLIENT).awaitCaughtUp(PATIENCE);
         assertThat(map("customers")).containsOnlyKeys((short) 2);
         assertThat(map("customers.rejects")).containsOnlyKeys(1L, 70000L);
-        assertThat(map("customers.rejects").get(1L).toString()).contains("\"error\":\"Cannot read", "\"row\":{\"id\":1,");
+        assertThat(map("customers.rejects").get(1L).toString())
+                .contains("\"error\":\"Cannot read", "\"row\":{\"id\":1,");
         assertThat(map("ages")).containsOnlyKeys("Ada", "Bo");
         assertThat(map("ages.rejects")).containsOnlyKeys("Cy");
 
@@ -165,13 +207,22 @@ class CdcCacheTest {
     @Test
     void statusTellsLoadingLiveAndStale() throws Exception {
         assertThat(CdcCache.status(CLIENT, shop.name).state()).isEqualTo(STOPPED);
-        CdcCache cache = shop.cache().table(shop.table("orders")).view(pages()).jobConfig(config -> config.setSnapshotIntervalMillis(1_000)).start(CLIENT);
+        CdcCache cache = shop.cache()
+                .table(shop.table("orders"))
+                .view(pages())
+                .jobConfig(config -> config.setSnapshotIntervalMillis(1_000))
+                .start(CLIENT);
         assertThat(cache.status().maps()).containsEntry("pages", LOADING);
         cache.awaitCaughtUp(PATIENCE);
         assertThat(cache.status().state()).isEqualTo(LIVE);
 
-        shop.sql.execute("ALTER TABLE items DROP PRIMARY KEY", "INSERT INTO items VALUES (102, 12, 1)", "INSERT INTO orders VALUES (12, 1)");
-        Wait.untilAsserted("the view to be held", () -> assertThat(cache.status().maps()).isEqualTo(Map.of("orders", LIVE, "pages", STALE)));
+        shop.sql.execute(
+                "ALTER TABLE items DROP PRIMARY KEY",
+                "INSERT INTO items VALUES (102, 12, 1)",
+                "INSERT INTO orders VALUES (12, 1)");
+        Wait.untilAsserted(
+                "the view to be held",
+                () -> assertThat(cache.status().maps()).isEqualTo(Map.of("orders", LIVE, "pages", STALE)));
         assertThat(cache.status().reason()).contains(shop.table("items"));
         shop.sql.execute("ALTER TABLE items ADD PRIMARY KEY (id)");
         cache.awaitCaughtUp(PATIENCE);
@@ -181,13 +232,20 @@ class CdcCacheTest {
 
     @Test
     void lostRowsAreReadAgain() throws Exception {
-        CdcCache cache = shop.cache().view(View.aggregate("count", shop.table("orders")).count("n")).start(CLIENT);
-        shop.sql.execute(IntStream.range(100, 20_100).mapToObj(id -> "(" + id + ", 1)").collect(Collectors.joining(",", "INSERT INTO orders VALUES ", "")));
+        CdcCache cache = shop.cache()
+                .view(View.aggregate("count", shop.table("orders")).count("n"))
+                .start(CLIENT);
+        shop.sql.execute(IntStream.range(100, 20_100)
+                .mapToObj(id -> "(" + id + ", 1)")
+                .collect(Collectors.joining(",", "INSERT INTO orders VALUES ", "")));
         cache.awaitCaughtUp(PATIENCE);
         cache.job().suspend();
         Wait.until("the suspension", () -> cache.job().getStatus() == JobStatus.SUSPENDED);
         IMap<String, byte[]> segments = CLIENT.getMap(SegmentStore.PREFIX + "cache." + shop.name);
-        segments.delete(segments.keySet().stream().filter(key -> key.contains("/")).findAny().orElseThrow());
+        segments.delete(segments.keySet().stream()
+                .filter(key -> key.contains("/"))
+                .findAny()
+                .orElseThrow());
         cache.job().resume();
         shop.sql.execute("DELETE FROM orders WHERE id = 10");
         cache.awaitCaughtUp(PATIENCE);
@@ -196,25 +254,37 @@ class CdcCacheTest {
 
     @Test
     void sqlSeesEachMapAlsoAfterDdl() throws Exception {
-        shop.sql.execute("SET time_zone = '+00:00'", "ALTER TABLE orders ADD placed timestamp(1) DEFAULT '2020-01-02 03:04:05.5', ADD day date DEFAULT '2020-01-02', ADD at datetime DEFAULT '2020-01-02 03:04'");
+        shop.sql.execute(
+                "SET time_zone = '+00:00'",
+                "ALTER TABLE orders ADD placed timestamp(1) DEFAULT '2020-01-02 03:04:05.5', ADD day date DEFAULT '2020-01-02', ADD at datetime DEFAULT '2020-01-02 03:04'");
         CdcCache cache = shop.cache()
                 .table(shop.table("orders"))
                 .table(shop.table("customers"), Long.class, Customer.class)
-                .table(CachedTable.of(shop.table("items"), Long.class, Line.class).into("my \"lines\""))
+                .table(CachedTable.of(shop.table("items"), Long.class, Line.class)
+                        .into("my \"lines\""))
                 .view(pages())
-                .view(View.aggregate("revenue", shop.table("items")).groupBy("order_id").count("n").sum("price", "total"))
+                .view(View.aggregate("revenue", shop.table("items"))
+                        .groupBy("order_id")
+                        .count("n")
+                        .sum("price", "total"))
                 .start(CLIENT);
         cache.awaitCaughtUp(PATIENCE);
-        assertThat(query("SELECT o.placed, o.\"day\", o.\"at\", c.name FROM orders o JOIN customers c ON c.id = o.customer_id"))
+        assertThat(
+                        query(
+                                "SELECT o.placed, o.\"day\", o.\"at\", c.name FROM orders o JOIN customers c ON c.id = o.customer_id"))
                 .containsExactly("2020-01-02T03:04:05.500Z 2020-01-02 2020-01-02T03:04 Ada");
-        assertThat(query("SELECT price FROM \"my \"\"lines\"\"\" WHERE __key = 100")).containsExactly("0.10");
-        assertThat(query("SELECT JSON_VALUE(CAST(this AS VARCHAR), '$.customer.name') FROM pages WHERE id = 10")).containsExactly("Ada");
+        assertThat(query("SELECT price FROM \"my \"\"lines\"\"\" WHERE __key = 100"))
+                .containsExactly("0.10");
+        assertThat(query("SELECT JSON_VALUE(CAST(this AS VARCHAR), '$.customer.name') FROM pages WHERE id = 10"))
+                .containsExactly("Ada");
         assertThat(query("SELECT * FROM pages")).hasSize(2);
 
         shop.sql.execute("ALTER TABLE orders ADD note text");
-        shop.sql.execute("UPDATE orders SET note = 'soon' WHERE id = 11", "UPDATE items SET price = 19.95 WHERE id = 101");
+        shop.sql.execute(
+                "UPDATE orders SET note = 'soon' WHERE id = 11", "UPDATE items SET price = 19.95 WHERE id = 101");
         cache.awaitCaughtUp(PATIENCE);
-        assertThat(query("SELECT order_id, n, CAST(total AS DOUBLE) FROM revenue")).containsExactly("10 2 20.05");
+        assertThat(query("SELECT order_id, n, CAST(total AS DOUBLE) FROM revenue"))
+                .containsExactly("10 2 20.05");
         assertThat(query("SELECT __key, note FROM orders ORDER BY 1")).containsExactly("10 null", "11 soon");
         assertThat(query("SELECT note FROM pages WHERE id = 11")).containsExactly("soon");
     }
@@ -228,12 +298,30 @@ class CdcCacheTest {
                         View.aggregate("v", shop.table("keyless")).count("n"), "primary key",
                         View.aggregate("v", shop.table("items")).sum("cost", "n"), "has only [id, order_id, price]",
                         View.aggregate("v", shop.table("customers")).max("name", "n"), "numbers, dates or times",
-                        View.document("v", shop.table("orders")).children("c", shop.table("customers"), "name"), "not compared alike",
-                        View.document("v", shop.table("orders")).lookup("c", shop.table("customers"), "id", "customer_id"), "one column for each")
-                .forEach((view, message) -> assertThatThrownBy(() -> shop.cache().view(view).start(CLIENT)).isInstanceOf(CdcException.class).hasMessageContaining(message));
-        assertThatThrownBy(() -> CdcCache.builder("other", shop.builder().build()).table(shop.table("orders")).start(CLIENT)).hasMessageContaining("belongs to the cache");
-        assertThatThrownBy(() -> shop.cache().table(shop.table("orders")).table("other.orders").start(CLIENT)).hasMessageContaining("would write the map 'orders'");
-        assertThatThrownBy(() -> shop.cache().view(View.aggregate("v", shop.table("items")).count("n").where(row -> shop.postgres)).start(CLIENT)).hasMessageContaining("serializable");
+                        View.document("v", shop.table("orders")).children("c", shop.table("customers"), "name"),
+                                "not compared alike",
+                        View.document("v", shop.table("orders"))
+                                        .lookup("c", shop.table("customers"), "id", "customer_id"),
+                                "one column for each")
+                .forEach((view, message) -> assertThatThrownBy(
+                                () -> shop.cache().view(view).start(CLIENT))
+                        .isInstanceOf(CdcException.class)
+                        .hasMessageContaining(message));
+        assertThatThrownBy(() -> CdcCache.builder("other", shop.builder().build())
+                        .table(shop.table("orders"))
+                        .start(CLIENT))
+                .hasMessageContaining("belongs to the cache");
+        assertThatThrownBy(() -> shop.cache()
+                        .table(shop.table("orders"))
+                        .table("other.orders")
+                        .start(CLIENT))
+                .hasMessageContaining("would write the map 'orders'");
+        assertThatThrownBy(() -> shop.cache()
+                        .view(View.aggregate("v", shop.table("items"))
+                                .count("n")
+                                .where(row -> shop.postgres))
+                        .start(CLIENT))
+                .hasMessageContaining("serializable");
         assertThatThrownBy(() -> shop.cache().table("orders")).hasMessageContaining("schema.table");
         assertThat(cache.job().getId()).isEqualTo(job);
         assertThat(cache.status().state()).isNotEqualTo(STOPPED);
@@ -242,7 +330,9 @@ class CdcCacheTest {
     private CdcCache.Builder withAdultsFrom(int age) {
         return shop.cache()
                 .table(shop.table("orders"))
-                .table(CachedTable.of(shop.table("customers"), Long.class, Customer.class).where(customer -> customer.age() >= age).into("adults"))
+                .table(CachedTable.of(shop.table("customers"), Long.class, Customer.class)
+                        .where(customer -> customer.age() >= age)
+                        .into("adults"))
                 .view(pages());
     }
 
@@ -263,7 +353,9 @@ class CdcCacheTest {
     private static List<String> query(String sql) {
         List<String> rows = new ArrayList<>();
         try (SqlResult result = CLIENT.getSql().execute(sql)) {
-            result.forEach(row -> rows.add(IntStream.range(0, row.getMetadata().getColumnCount()).mapToObj(i -> String.valueOf(row.<Object>getObject(i))).collect(Collectors.joining(" "))));
+            result.forEach(row -> rows.add(IntStream.range(0, row.getMetadata().getColumnCount())
+                    .mapToObj(i -> String.valueOf(row.<Object>getObject(i)))
+                    .collect(Collectors.joining(" "))));
         }
         return rows;
     }

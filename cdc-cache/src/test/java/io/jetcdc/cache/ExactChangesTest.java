@@ -1,36 +1,36 @@
 package io.jetcdc.cache;
 
+import static io.jetcdc.cache.Shop.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.Job;
 import com.hazelcast.jet.aggregate.AggregateOperations;
-import java.math.BigDecimal;
+import com.hazelcast.jet.config.JobConfig;
+import com.hazelcast.jet.config.ProcessingGuarantee;
+import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.Sinks;
+import com.hazelcast.jet.pipeline.StreamSource;
 import io.jetcdc.CdcControl;
 import io.jetcdc.CdcTransforms;
 import io.jetcdc.ChangeRecord;
-import java.util.stream.Collectors;
 import io.jetcdc.Engine;
-import com.hazelcast.core.HazelcastInstance;
-import java.util.stream.IntStream;
-import com.hazelcast.jet.Job;
-import com.hazelcast.jet.config.JobConfig;
+import io.jetcdc.RecordPart;
+import io.jetcdc.testkit.contract.Wait;
+import io.jetcdc.testkit.server.TestCluster;
+import io.jetcdc.testkit.yugabyte.Attribute;
+import io.jetcdc.testkit.yugabyte.Simulator;
+import io.jetcdc.yugabyte.YugabyteCdcSources;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import com.hazelcast.jet.pipeline.Pipeline;
-import com.hazelcast.jet.config.ProcessingGuarantee;
-import io.jetcdc.RecordPart;
-import io.jetcdc.testkit.yugabyte.Simulator;
-import com.hazelcast.jet.pipeline.Sinks;
-import com.hazelcast.jet.pipeline.StreamSource;
-import org.junit.jupiter.api.Test;
-import io.jetcdc.testkit.server.TestCluster;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import io.jetcdc.testkit.contract.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.jetcdc.cache.Shop.PATIENCE;
-
-import io.jetcdc.testkit.yugabyte.Attribute;
-import io.jetcdc.yugabyte.YugabyteCdcSources;
 
 /** The obvious aggregate, which adds each new row and subtracts each old one. */
 class ExactChangesTest {
@@ -45,7 +45,9 @@ class ExactChangesTest {
         try (Shop shop = Shop.on(product)) {
             shop.sql.execute(
                     "CREATE TABLE payments (id int PRIMARY KEY, amount decimal(8,2))",
-                    IntStream.range(0, 12_000).mapToObj(id -> "(" + id + ", " + id + ".25)").collect(Collectors.joining(",", "INSERT INTO payments VALUES ", "")));
+                    IntStream.range(0, 12_000)
+                            .mapToObj(id -> "(" + id + ", " + id + ".25)")
+                            .collect(Collectors.joining(",", "INSERT INTO payments VALUES ", "")));
             Job job = sum(shop.builder().build(), ProcessingGuarantee.EXACTLY_ONCE);
             CdcControl control = CdcControl.of(member, job);
             control.refresh(".*", PATIENCE);
@@ -60,14 +62,19 @@ class ExactChangesTest {
                 assertThat(total()).isEqualByComparingTo(shop.sql.queryValue(SUM));
             }
             job.cancel();
-            Wait.until("the saved rows to go", () -> member.getDistributedObjects().stream().noneMatch(object -> object.getName().contains(job.getIdString())));
+            Wait.until(
+                    "the saved rows to go",
+                    () -> member.getDistributedObjects().stream()
+                            .noneMatch(object -> object.getName().contains(job.getIdString())));
         }
     }
 
     @Test
     void isRightOnDebezium() {
         try (Shop shop = Shop.on("postgres")) {
-            shop.sql.execute("CREATE TABLE payments (id int PRIMARY KEY, amount int)", "INSERT INTO payments VALUES (1, 10), (2, 20), (3, 40)");
+            shop.sql.execute(
+                    "CREATE TABLE payments (id int PRIMARY KEY, amount int)",
+                    "INSERT INTO payments VALUES (1, 10), (2, 20), (3, 40)");
             Job job = sum(shop.builder().setEngine(Engine.DEBEZIUM).build(), ProcessingGuarantee.EXACTLY_ONCE);
             awaitTotal(job, 70);
             shop.sql.execute("UPDATE payments SET amount = 11 WHERE id = 1", "DELETE FROM payments WHERE id = 2");
@@ -80,12 +87,29 @@ class ExactChangesTest {
     @Test
     void isRightOnYugabyteThroughASplit() {
         try (Simulator database = new Simulator()) {
-            database.createTable("payments", 2, Attribute.key("id", Attribute.INTEGER), Attribute.value("amount", Attribute.INTEGER), Attribute.value("note", Attribute.TEXT));
-            IntStream.range(0, 10).forEach(id -> database.begin().insert("payments", Map.of("id", id, "amount", 10, "note", "")).commit());
-            Job job = sum(YugabyteCdcSources.yugabyte(map).setMasterAddresses(database.masterAddresses()).setDatabaseName(Simulator.DATABASE).build(), ProcessingGuarantee.EXACTLY_ONCE);
+            database.createTable(
+                    "payments",
+                    2,
+                    Attribute.key("id", Attribute.INTEGER),
+                    Attribute.value("amount", Attribute.INTEGER),
+                    Attribute.value("note", Attribute.TEXT));
+            IntStream.range(0, 10)
+                    .forEach(id -> database.begin()
+                            .insert("payments", Map.of("id", id, "amount", 10, "note", ""))
+                            .commit());
+            Job job = sum(
+                    YugabyteCdcSources.yugabyte(map)
+                            .setMasterAddresses(database.masterAddresses())
+                            .setDatabaseName(Simulator.DATABASE)
+                            .build(),
+                    ProcessingGuarantee.EXACTLY_ONCE);
             awaitTotal(job, 100);
             database.split("payments");
-            IntStream.range(0, 10).forEach(id -> database.begin().update("payments", Map.of("id", id, "note", "paid")).update("payments", Map.of("id", id, "amount", id)).commit());
+            IntStream.range(0, 10)
+                    .forEach(id -> database.begin()
+                            .update("payments", Map.of("id", id, "note", "paid"))
+                            .update("payments", Map.of("id", id, "amount", id))
+                            .commit());
             awaitTotal(job, 45);
             job.cancel();
             Wait.until("the end", () -> job.getStatus().isTerminal());
@@ -96,7 +120,8 @@ class ExactChangesTest {
     void refusesAJobThatCouldCountTwice() {
         try (Shop shop = Shop.on("mysql")) {
             shop.sql.execute("CREATE TABLE payments (id int PRIMARY KEY, amount int)");
-            assertThatThrownBy(sum(shop.builder().build(), ProcessingGuarantee.AT_LEAST_ONCE)::join).hasMessageContaining("EXACTLY_ONCE");
+            assertThatThrownBy(sum(shop.builder().build(), ProcessingGuarantee.AT_LEAST_ONCE)::join)
+                    .hasMessageContaining("EXACTLY_ONCE");
         }
     }
 
@@ -116,12 +141,20 @@ class ExactChangesTest {
                 .apply(CdcTransforms.exactChanges())
                 .groupingKey(change -> 0)
                 .rollingAggregate(AggregateOperations.<ChangeRecord, BigDecimal>reducing(
-                        BigDecimal.ZERO, change -> amount(change.newValue()).subtract(amount(change.oldValue())), BigDecimal::add, null))
+                        BigDecimal.ZERO,
+                        change -> amount(change.newValue()).subtract(amount(change.oldValue())),
+                        BigDecimal::add,
+                        null))
                 .writeTo(Sinks.map(map));
-        return member.getJet().newJob(pipeline, new JobConfig().setProcessingGuarantee(guarantee).setSnapshotIntervalMillis(100));
+        return member.getJet()
+                .newJob(
+                        pipeline,
+                        new JobConfig().setProcessingGuarantee(guarantee).setSnapshotIntervalMillis(100));
     }
 
     private static BigDecimal amount(RecordPart row) {
-        return row == null ? BigDecimal.ZERO : new BigDecimal(row.toMap().get("amount").toString());
+        return row == null
+                ? BigDecimal.ZERO
+                : new BigDecimal(row.toMap().get("amount").toString());
     }
 }

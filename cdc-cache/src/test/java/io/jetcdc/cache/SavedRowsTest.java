@@ -1,36 +1,36 @@
 package io.jetcdc.cache;
 
-import java.util.Optional;
-import java.util.Base64;
-import io.jetcdc.cache.internal.spec.CacheRegistry;
-import io.jetcdc.ChangeRecord;
-import io.jetcdc.ChangeRecords;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import io.jetcdc.testkit.server.Golden;
-import java.util.HashMap;
-import java.util.HashSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.ChangeRecords;
 import io.jetcdc.Operation;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.util.Random;
+import io.jetcdc.cache.internal.spec.CacheRegistry;
 import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.internal.transform.state.RowMemory;
 import io.jetcdc.internal.transform.state.RowShard;
 import io.jetcdc.internal.transform.state.SegmentStore;
-import java.util.Set;
-import java.io.StringReader;
-import org.junit.jupiter.api.Test;
+import io.jetcdc.internal.transform.state.ValueKeys;
+import io.jetcdc.testkit.server.Golden;
 import io.jetcdc.testkit.server.TestCluster;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import io.jetcdc.internal.transform.state.ValueKeys;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
 /** What a checkpoint and the registry hold, across executions and releases. */
 class SavedRowsTest {
     private static final ChangeRecords TABLE = ChangeRecords.of("shop", "orders", "id");
@@ -82,22 +82,31 @@ class SavedRowsTest {
             }
             assertThat(rowsOf(memory)).isEqualTo(rows);
         }
-        assertThat(segments.values().stream().mapToLong(segment -> segment.length).sum()).isBetween(1L, 400 * 120 * 4L);
+        assertThat(segments.values().stream()
+                        .mapToLong(segment -> segment.length)
+                        .sum())
+                .isBetween(1L, 400 * 120 * 4L);
     }
 
     @Test
     void opensWhatThisReleaseKept() throws IOException {
         Properties golden = new Properties();
         golden.load(new StringReader(Golden.text("saved-rows-v1.properties")));
-        golden.forEach((key, value) -> segments.set((String) key, Base64.getDecoder().decode((String) value)));
+        golden.forEach(
+                (key, value) -> segments.set((String) key, Base64.getDecoder().decode((String) value)));
         RowMemory memory = open(null, "earlier");
         assertThat(rowsOf(memory)).isEqualTo(Map.of(1L, "a".repeat(600), 2L, "b"));
         mark(memory, Operation.SYNC_END);
         assertThat(rowsOf(memory)).containsOnlyKeys(2L);
 
         assertThat(CacheRegistry.decode(Golden.bytes("cache-maps-v1.bin")))
-                .isEqualTo(Map.of("orders", new CacheRegistry.Listing("shop.orders", "ab", true), "pages", new CacheRegistry.Listing("", "cd", false)));
-        assertThat(List.of(RowShard.of(7L << 6), RowShard.of(ValueKeys.of(new Object[] {"a", 1})))).containsExactly(83, 11);
+                .isEqualTo(Map.of(
+                        "orders",
+                        new CacheRegistry.Listing("shop.orders", "ab", true),
+                        "pages",
+                        new CacheRegistry.Listing("", "cd", false)));
+        assertThat(List.of(RowShard.of(7L << 6), RowShard.of(ValueKeys.of(new Object[] {"a", 1}))))
+                .containsExactly(83, 11);
     }
 
     private RowMemory open(byte[] checkpoint, String predecessor) {
@@ -112,7 +121,9 @@ class SavedRowsTest {
     }
 
     private static void apply(RowMemory memory, long id, String text) {
-        ChangeRecord record = text == null ? TABLE.delete(Map.of("id", id)) : TABLE.sync(new TreeMap<>(Map.of("id", id, "text", text)));
+        ChangeRecord record = text == null
+                ? TABLE.delete(Map.of("id", id))
+                : TABLE.sync(new TreeMap<>(Map.of("id", id, "text", text)));
         memory.shard(0).apply(id, (RowChange) record, NOBODY);
     }
 
@@ -123,6 +134,7 @@ class SavedRowsTest {
     private static Map<Object, Object> rowsOf(RowMemory memory) {
         return memory.shard(0).tables().stream()
                 .flatMap(table -> table.rows().entrySet().stream())
-                .collect(Collectors.toMap(Map.Entry::getKey, row -> row.getValue().values()[1]));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, row -> row.getValue().values()[1]));
     }
 }

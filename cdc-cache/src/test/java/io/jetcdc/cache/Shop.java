@@ -1,28 +1,28 @@
 package io.jetcdc.cache;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import io.jetcdc.testkit.server.DatabaseServer;
-import java.time.Duration;
-import com.hazelcast.core.HazelcastInstance;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.jetcdc.testkit.server.MySqlServer;
-import io.jetcdc.testkit.server.PostgresServer;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import io.jetcdc.SqlSourceBuilder;
-import io.jetcdc.testkit.server.TestDatabase;
-import java.util.TreeMap;
-import java.util.UUID;
-import java.io.UncheckedIOException;
-import io.jetcdc.testkit.contract.Wait;
 import com.fasterxml.jackson.jr.ob.JSON;
+import com.hazelcast.core.HazelcastInstance;
+import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.mysql.MySqlCdcSources;
 import io.jetcdc.postgres.PostgresCdcSources;
+import io.jetcdc.testkit.contract.Wait;
+import io.jetcdc.testkit.server.DatabaseServer;
+import io.jetcdc.testkit.server.MySqlServer;
+import io.jetcdc.testkit.server.PostgresServer;
+import io.jetcdc.testkit.server.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** One test's database, with a source for it and the answers that its maps must equal. */
 final class Shop implements AutoCloseable {
@@ -54,7 +54,10 @@ final class Shop implements AutoCloseable {
         SqlSourceBuilder<?> builder = postgres
                 ? PostgresCdcSources.postgres(name).setDatabaseName(sql.name())
                 : MySqlCdcSources.mysql(name).setDatabaseIncludeList(sql.name());
-        return builder.setDatabaseAddress(sql.host()).setDatabasePort(sql.port()).setDatabaseUser(sql.user()).setDatabasePassword(sql.password());
+        return builder.setDatabaseAddress(sql.host())
+                .setDatabasePort(sql.port())
+                .setDatabaseUser(sql.user())
+                .setDatabasePassword(sql.password());
     }
 
     CdcCache.Builder cache() {
@@ -81,11 +84,15 @@ final class Shop implements AutoCloseable {
 
     /** Returns the rows of a query by the key that a map has for a column of integers. */
     Map<Object, Object> byKey(String column, List<Map<String, Object>> rows) {
-        return rows.stream().collect(Collectors.toMap(row -> row.get(column) instanceof BigDecimal id ? (Object) id.longValue() : "[null]", row -> row));
+        return rows.stream()
+                .collect(Collectors.toMap(
+                        row -> row.get(column) instanceof BigDecimal id ? (Object) id.longValue() : "[null]",
+                        row -> row));
     }
 
     static Map<Object, Object> entries(HazelcastInstance instance, String map) {
-        return instance.getMap(map).entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> parse(entry.getValue())));
+        return instance.getMap(map).entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> parse(entry.getValue())));
     }
 
     @SuppressWarnings("unchecked")
@@ -106,7 +113,8 @@ final class Shop implements AutoCloseable {
         } else if (value instanceof List<?> list) {
             return list.stream().map(Shop::plain).toList();
         } else if (value instanceof Number number) {
-            return new BigDecimal(new BigDecimal(number.toString()).stripTrailingZeros().toPlainString());
+            return new BigDecimal(
+                    new BigDecimal(number.toString()).stripTrailingZeros().toPlainString());
         }
         return value == null ? null : value.toString();
     }

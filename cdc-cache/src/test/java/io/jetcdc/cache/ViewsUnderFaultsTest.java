@@ -1,36 +1,37 @@
 package io.jetcdc.cache;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.math.BigDecimal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.Job;
+import com.hazelcast.map.IMap;
+import com.hazelcast.map.listener.EntryAddedListener;
+import com.hazelcast.map.listener.EntryRemovedListener;
+import com.hazelcast.map.listener.EntryUpdatedListener;
 import io.jetcdc.CdcControl;
 import io.jetcdc.internal.runtime.store.ClusterFailures;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import io.jetcdc.testkit.contract.Wait;
+import io.jetcdc.testkit.server.TestCluster;
+import java.math.BigDecimal;
 import java.sql.Connection;
-import java.util.function.Function;
-import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.map.IMap;
-import com.hazelcast.jet.Job;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Queue;
-import java.util.Random;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import io.jetcdc.testkit.server.TestCluster;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import io.jetcdc.testkit.contract.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.hazelcast.map.listener.EntryAddedListener;
-import com.hazelcast.map.listener.EntryUpdatedListener;
-import com.hazelcast.map.listener.EntryRemovedListener;
 
 /** Random transactions, migrations, refreshes, restarts and losses of members. Repeat a run with {@code -Djetcdc.seed}. */
 class ViewsUnderFaultsTest {
@@ -92,7 +93,11 @@ class ViewsUnderFaultsTest {
                     }
                     cache.awaitCaughtUp(Shop.PATIENCE);
                     if (round == rounds - 1) {
-                        assertThat(cache.verify(Shop.PATIENCE)).hasSizeGreaterThan(6).allSatisfy((map, found) -> assertThat(found.isEqual()).as(map + found).isTrue());
+                        assertThat(cache.verify(Shop.PATIENCE))
+                                .hasSizeGreaterThan(6)
+                                .allSatisfy((map, found) -> assertThat(found.isEqual())
+                                        .as(map + found)
+                                        .isTrue());
                     }
                 } finally {
                     writing.set(false);
@@ -110,25 +115,42 @@ class ViewsUnderFaultsTest {
         }
     }
 
-    private void cause(Event event, Random random, Shop shop, Rentals rentals, TestCluster cluster, HazelcastInstance client, CdcCache cache) throws Exception {
+    private void cause(
+            Event event,
+            Random random,
+            Shop shop,
+            Rentals rentals,
+            TestCluster cluster,
+            HazelcastInstance client,
+            CdcCache cache)
+            throws Exception {
         Job job = cache.job();
         switch (event) {
             case MIGRATE -> shop.sql.execute(rentals.migration(random));
-            case REFRESH -> CdcControl.of(client, job).refresh(".*[.](account|" + Rentals.TABLES.get(random.nextInt(6)) + ")", Shop.PATIENCE);
-            case RESTART -> Wait.until("a restart", () -> {
-                try {
-                    job.restart();
-                    return true;
-                } catch (IllegalStateException e) {
-                    assertThat(cache.status().state()).as(cache.status().reason()).isNotEqualTo(CacheStatus.State.STOPPED);
-                    return false;
-                }
-            });
+            case REFRESH ->
+                CdcControl.of(client, job)
+                        .refresh(".*[.](account|" + Rentals.TABLES.get(random.nextInt(6)) + ")", Shop.PATIENCE);
+            case RESTART ->
+                Wait.until("a restart", () -> {
+                    try {
+                        job.restart();
+                        return true;
+                    } catch (IllegalStateException e) {
+                        assertThat(cache.status().state())
+                                .as(cache.status().reason())
+                                .isNotEqualTo(CacheStatus.State.STOPPED);
+                        return false;
+                    }
+                });
             case KILL -> {
                 cluster.kill(cluster.members().get(random.nextInt(2)));
                 cluster.addMember();
             }
-            case REDEFINE -> rentals.cache().view(View.aggregate("extra" + random.nextInt(1000), shop.table("film")).count("n")).start(client);
+            case REDEFINE ->
+                rentals.cache()
+                        .view(View.aggregate("extra" + random.nextInt(1000), shop.table("film"))
+                                .count("n"))
+                        .start(client);
         }
     }
 
@@ -168,14 +190,21 @@ class ViewsUnderFaultsTest {
             IMap<Object, Object> map = client.getMap(name);
             map.addEntryListener((EntryAddedListener<Object, Object>) event -> check(event.getValue()), true);
             map.addEntryListener((EntryUpdatedListener<Object, Object>) event -> check(event.getValue()), true);
-            map.addEntryListener((EntryRemovedListener<Object, Object>) event -> failures.add(new AssertionError(name + " lost its entry")), false);
+            map.addEntryListener(
+                    (EntryRemovedListener<Object, Object>)
+                            event -> failures.add(new AssertionError(name + " lost its entry")),
+                    false);
         }
     }
 
     private void read(HazelcastInstance client, AtomicBoolean writing) {
         while (writing.get()) {
             try {
-                Stream.of(client.getMap("money").get("money"), client.getMap("banks").get(1L)).filter(Objects::nonNull).forEach(this::check);
+                Stream.of(
+                                client.getMap("money").get("money"),
+                                client.getMap("banks").get(1L))
+                        .filter(Objects::nonNull)
+                        .forEach(this::check);
             } catch (RuntimeException e) {
                 if (!ClusterFailures.isPassing(e)) {
                     failures.add(e);
@@ -188,7 +217,9 @@ class ViewsUnderFaultsTest {
     private void check(Object json) {
         Map<String, Object> entry = Shop.parse(json);
         boolean whole = entry.get("accounts") instanceof List<?> accounts
-                ? sum(accounts, "balance").equals(Shop.plain(Rentals.TOTAL)) && sum(accounts, "moves").equals(Shop.plain(2 * ((BigDecimal) entry.get("transfers")).longValue()))
+                ? sum(accounts, "balance").equals(Shop.plain(Rentals.TOTAL))
+                        && sum(accounts, "moves")
+                                .equals(Shop.plain(2 * ((BigDecimal) entry.get("transfers")).longValue()))
                 : entry.equals(Shop.plain(Map.of("n", Rentals.ACCOUNTS, "total", Rentals.TOTAL)));
         if (!whole) {
             failures.add(new AssertionError("Half of a transfer: " + json));
@@ -197,6 +228,8 @@ class ViewsUnderFaultsTest {
     }
 
     private static Object sum(List<?> rows, String column) {
-        return Shop.plain(rows.stream().map(row -> (BigDecimal) ((Map<?, ?>) row).get(column)).reduce(BigDecimal.ZERO, BigDecimal::add));
+        return Shop.plain(rows.stream()
+                .map(row -> (BigDecimal) ((Map<?, ?>) row).get(column))
+                .reduce(BigDecimal.ZERO, BigDecimal::add));
     }
 }

@@ -95,12 +95,12 @@ public final class ChangeLogs {
         return manager.control(name);
     }
 
-    /** Returns how the IMap of a running change log differs from the database. */
+    /** Returns how the IMap or the topics of a running change log differ from the database. */
     public Verification verify(String name, Duration timeout) throws InterruptedException, TimeoutException {
         return manager.verify(name, false, timeout);
     }
 
-    /** Mends the IMap of a running change log, and returns the differences that remain. */
+    /** Mends the IMap or the topics of a running change log, and returns the differences that remain. */
     public Verification repair(String name, Duration timeout) throws InterruptedException, TimeoutException {
         return manager.verify(name, true, timeout);
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Member processes that have two of our jars, and a job jar that has none. */
+/** Member processes that have only the jars that they need, and a job jar that has none. */
 class ClusterIT {
 
     @TempDir
@@ -23,7 +23,7 @@ class ClusterIT {
     void submittedJobsOfBothEnginesFillMapsOnTwoMembers(String kind) throws Exception {
         try (TestDatabase database = Servers.customers(Servers.of(kind));
                 Installation installation = Installation.ofJetCdc(folder)) {
-            installation.keepOnly("core", kind);
+            installation.keepOnly("core", kind, "debezium");
             String first = Integer.toString(Ports.free());
             String address = Ports.HOST + ":" + first;
             Run one = installation.start("", "member", "--cluster-name", kind, "--port", first);

@@ -28,12 +28,16 @@ final class CustomerMaps {
     private CustomerMaps() {}
 
     static Path jobJar(Path folder) throws IOException {
+        return jobJar(folder, CustomerJob.class);
+    }
+
+    static Path jobJar(Path folder, Class<?> main) throws IOException {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, CustomerJob.class.getName());
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, main.getName());
         Path jar = folder.resolve("my job.jar");
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
-            for (Class<?> type : CustomerJob.class.getNestMembers()) {
+            for (Class<?> type : main.getNestMembers()) {
                 String name = type.getName().replace('.', '/') + ".class";
                 out.putNextEntry(new JarEntry(name));
                 Files.copy(Path.of("target/test-classes", name), out);

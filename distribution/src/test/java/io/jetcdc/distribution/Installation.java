@@ -71,6 +71,15 @@ final class Installation implements AutoCloseable {
         return builder;
     }
 
+    /** Returns a shell that stands in the installation's folder. */
+    ProcessBuilder shell(String commands) {
+        return script("jet-cdc").command("sh", "-ec", commands).directory(home.toFile());
+    }
+
+    Path home() {
+        return home;
+    }
+
     ProcessBuilder command(String password, String... arguments) {
         ProcessBuilder builder = script("jet-cdc", arguments);
         builder.environment().put("JET_CDC_PASSWORD", password);

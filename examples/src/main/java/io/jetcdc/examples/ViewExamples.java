@@ -1,22 +1,23 @@
 package io.jetcdc.examples;
 
-import com.hazelcast.jet.aggregate.AggregateOperations;
-import java.math.BigDecimal;
-import io.jetcdc.cache.CachedTable;
-import io.jetcdc.cache.CdcCache;
-import io.jetcdc.CdcTransforms;
-import io.jetcdc.ChangeRecord;
-import java.time.Duration;
 import com.hazelcast.core.HazelcastInstance;
-import org.jspecify.annotations.Nullable;
-import io.jetcdc.RecordPart;
-import java.io.Serializable;
+import com.hazelcast.jet.Traversers;
+import com.hazelcast.jet.aggregate.AggregateOperations;
 import com.hazelcast.jet.pipeline.Sinks;
-import java.util.stream.Stream;
 import com.hazelcast.jet.pipeline.StreamSource;
 import com.hazelcast.jet.pipeline.StreamStage;
-import com.hazelcast.jet.Traversers;
+import io.jetcdc.CdcTransforms;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.RecordPart;
+import io.jetcdc.cache.CachedTable;
+import io.jetcdc.cache.CdcCache;
 import io.jetcdc.cache.View;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The Java of docs/views.md. */
 final class ViewExamples {
     private ViewExamples() {}
@@ -32,7 +33,10 @@ final class ViewExamples {
         CdcCache cache = CdcCache.builder("shop", source)
                 .table("shop.customers", Long.class, Customer.class)
                 .table("shop.products")
-                .view(View.aggregate("revenue", "shop.payments").groupBy("store_id").count("n").sum("amount", "total"))
+                .view(View.aggregate("revenue", "shop.payments")
+                        .groupBy("store_id")
+                        .count("n")
+                        .sum("amount", "total"))
                 .view(View.document("order_pages", "shop.orders")
                         .children("lines", "shop.order_lines", "order_id")
                         .lookup("customer", "shop.customers", "customer_id"))
@@ -74,7 +78,8 @@ final class ViewExamples {
     static void exact(StreamStage<ChangeRecord> payments) {
         // region exact
         payments.apply(CdcTransforms.exactChanges())
-                .flatMap(change -> Traversers.traverseStream(Stream.concat(signed(change.oldValue(), -1), signed(change.newValue(), 1))))
+                .flatMap(change -> Traversers.traverseStream(
+                        Stream.concat(signed(change.oldValue(), -1), signed(change.newValue(), 1))))
                 .groupingKey(Payment::storeId)
                 .rollingAggregate(AggregateOperations.summingLong(Payment::cents))
                 .writeTo(Sinks.map("cents_by_store"));

@@ -1,6 +1,7 @@
 package io.jetcdc.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ class DocumentationTest {
     @ParameterizedTest
     @MethodSource("pages")
     void javaBlocksAreCopiesOfCompiledExamples(Path page) throws IOException {
+        assumeFalse(page.endsWith("tutorial.md"), "TutorialIT runs its program");
         List<String> regions = new ArrayList<>();
         for (Path source : files(Path.of("src/main/java"), Integer.MAX_VALUE, ".java")) {
             matches(REGION, source).forEach(region -> regions.add(withoutLayout(region)));

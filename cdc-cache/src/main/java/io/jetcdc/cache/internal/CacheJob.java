@@ -1,34 +1,35 @@
 package io.jetcdc.cache.internal;
 
-import io.jetcdc.cache.internal.spec.CacheRegistry;
-import io.jetcdc.cache.internal.spec.CacheSpec;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.Job;
+import com.hazelcast.jet.config.JobConfig;
+import com.hazelcast.jet.config.ProcessingGuarantee;
+import com.hazelcast.jet.core.JobStatus;
+import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.StreamStage;
 import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
 import io.jetcdc.CdcStatus;
 import io.jetcdc.ChangeRecord;
-import java.util.function.Consumer;
-import io.jetcdc.internal.runtime.store.Deadline;
-import java.time.Duration;
+import io.jetcdc.cache.internal.spec.CacheRegistry;
+import io.jetcdc.cache.internal.spec.CacheSpec;
 import io.jetcdc.cache.internal.spec.EntryKeys;
-import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.jet.Job;
-import com.hazelcast.jet.config.JobConfig;
-import com.hazelcast.jet.core.JobStatus;
-import java.util.Map;
+import io.jetcdc.cache.internal.spec.Rejects;
+import io.jetcdc.cache.internal.spec.TableSpec;
+import io.jetcdc.cache.internal.spec.ViewSpec;
 import io.jetcdc.cache.internal.sql.MapShapes;
+import io.jetcdc.cache.internal.sql.SqlMappings;
+import io.jetcdc.cache.internal.stage.ViewJob;
+import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.runtime.store.Deadline;
 import io.jetcdc.internal.sink.MapSink;
 import io.jetcdc.internal.sink.MapSinkSettings;
-import org.jspecify.annotations.Nullable;
-import com.hazelcast.jet.pipeline.Pipeline;
-import com.hazelcast.jet.config.ProcessingGuarantee;
-import io.jetcdc.cache.internal.spec.Rejects;
-import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.cache.internal.sql.SqlMappings;
-import com.hazelcast.jet.pipeline.StreamStage;
-import io.jetcdc.cache.internal.spec.TableSpec;
+import java.time.Duration;
+import java.util.Map;
 import java.util.TreeMap;
-import io.jetcdc.cache.internal.stage.ViewJob;
-import io.jetcdc.cache.internal.spec.ViewSpec;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Starts, replaces and ends the one job of a cache. */
 public final class CacheJob {
     private static final String PREFIX = "cdc-cache/";
@@ -60,7 +61,8 @@ public final class CacheJob {
     public Job job() {
         Job job = find(instance, spec.name());
         if (job == null) {
-            throw new CdcException(CdcException.Kind.SET_UP, "The cache '" + spec.name() + "' has no job.", "start it again.");
+            throw new CdcException(
+                    CdcException.Kind.SET_UP, "The cache '" + spec.name() + "' has no job.", "start it again.");
         }
         return job;
     }
@@ -70,7 +72,9 @@ public final class CacheJob {
         String digest = Digests.of(views.capture().dialect().canonical(), spec);
         registry.exclusively(() -> {
             Job old = find(instance, spec.name());
-            if (old != null && !old.getStatus().isTerminal() && digest.equals(old.getConfig().getArgument(DIGEST))) {
+            if (old != null
+                    && !old.getStatus().isTerminal()
+                    && digest.equals(old.getConfig().getArgument(DIGEST))) {
                 if (old.getStatus() == JobStatus.SUSPENDED) {
                     old.resume();
                 }
@@ -122,13 +126,18 @@ public final class CacheJob {
 
     private Pipeline pipeline() {
         Pipeline pipeline = Pipeline.create();
-        StreamStage<ChangeRecord> changes = pipeline.readFrom(CacheSources.sourceOf(views.capture())).withoutTimestamps();
+        StreamStage<ChangeRecord> changes =
+                pipeline.readFrom(CacheSources.sourceOf(views.capture())).withoutTimestamps();
         for (TableSpec table : spec.tables()) {
             String name = table.table();
-            StreamStage<ChangeRecord> rows = changes.filter(change -> isOf(change, name)).setLocalParallelism(1).setName("rows of " + table.map());
-            rows.writeTo(MapSink.create(new MapSinkSettings(table.map(), null, table.keys(), table.values(spec.keepsRejects()), false, false, name)));
+            StreamStage<ChangeRecord> rows = changes.filter(change -> isOf(change, name))
+                    .setLocalParallelism(1)
+                    .setName("rows of " + table.map());
+            rows.writeTo(MapSink.create(new MapSinkSettings(
+                    table.map(), null, table.keys(), table.values(spec.keepsRejects()), false, false, name)));
             if (spec.mapsOf(table).size() > 1) {
-                rows.writeTo(MapSink.create(new MapSinkSettings(Rejects.mapOf(table.map()), null, EntryKeys::of, table.rejects(), false, false, name)));
+                rows.writeTo(MapSink.create(new MapSinkSettings(
+                        Rejects.mapOf(table.map()), null, EntryKeys::of, table.rejects(), false, false, name)));
             }
         }
         views.publish(changes);
@@ -203,7 +212,8 @@ public final class CacheJob {
     private void awaitReading(Job job) {
         Deadline deadline = new Deadline(LONGEST_START);
         CdcControl control = CdcControl.of(instance, job);
-        while (control.status().phase() == CdcStatus.Phase.STARTING && !deadline.left().isZero()) {
+        while (control.status().phase() == CdcStatus.Phase.STARTING
+                && !deadline.left().isZero()) {
             CacheStatuses.pause();
         }
     }

@@ -1,17 +1,18 @@
 package io.jetcdc.cache.internal;
 
-import io.jetcdc.cache.internal.spec.CacheRegistry;
-import io.jetcdc.CdcException;
-import java.util.concurrent.CompletionException;
-import com.hazelcast.function.ConsumerEx;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.function.ConsumerEx;
 import com.hazelcast.jet.config.JobConfig;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.Sinks;
 import com.hazelcast.jet.pipeline.SourceBuilder;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
+import io.jetcdc.CdcException;
+import io.jetcdc.cache.internal.spec.CacheRegistry;
 import io.jetcdc.internal.model.codec.Wire;
+import java.util.UUID;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
 /** Runs work on a member, which unlike a client is sure to reach the database. It is a job, so it has the user's classes. */
 final class MemberJob {
     private MemberJob() {}
@@ -27,7 +28,9 @@ final class MemberJob {
                         .build())
                 .writeTo(Sinks.noop());
         try {
-            instance.getJet().newJob(pipeline, config.setName(null).setSuspendOnFailure(false)).join();
+            instance.getJet()
+                    .newJob(pipeline, config.setName(null).setSuspendOnFailure(false))
+                    .join();
         } catch (CompletionException e) {
             throw new CdcException(
                     CdcException.Kind.SET_UP,
@@ -37,7 +40,10 @@ final class MemberJob {
         }
         byte[] failure = CacheRegistry.notes(instance).remove(key);
         if (failure != null) {
-            throw Wire.<CdcException>fromBytes(failure, in -> new CdcException(CdcException.Kind.valueOf(Wire.readString(in)), Wire.readString(in), Wire.readString(in)));
+            throw Wire.<CdcException>fromBytes(
+                    failure,
+                    in -> new CdcException(
+                            CdcException.Kind.valueOf(Wire.readString(in)), Wire.readString(in), Wire.readString(in)));
         }
     }
 

@@ -1,43 +1,43 @@
 package io.jetcdc.changelog.internal;
 
-import java.util.ArrayList;
-import io.jetcdc.cache.internal.CacheSources;
-import io.jetcdc.cache.internal.spec.CacheSpec;
-import io.jetcdc.cache.internal.CacheVerifier;
-import io.jetcdc.internal.CdcSources;
-import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.spi.ConnectionLostException;
-import io.jetcdc.internal.runtime.store.Deadline;
-import java.util.function.Function;
-import com.hazelcast.jet.config.JobConfig;
-import java.util.Map;
-import io.jetcdc.cache.internal.sql.MapShape;
-import io.jetcdc.cache.internal.sql.MapShapes;
-import io.jetcdc.Operation;
-import io.jetcdc.internal.capture.SqlCapture;
-import io.jetcdc.cache.internal.sql.SqlMappings;
-import java.util.stream.Stream;
-import com.hazelcast.jet.pipeline.StreamSource;
-import com.hazelcast.jet.pipeline.StreamStage;
-import io.jetcdc.cache.internal.stage.ViewJob;
-import io.jetcdc.changelog.internal.definition.ViewKeys;
 import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
+import com.hazelcast.jet.config.JobConfig;
 import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.StreamSource;
+import com.hazelcast.jet.pipeline.StreamStage;
 import io.jetcdc.CdcException;
 import io.jetcdc.CdcVerifier;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.Operation;
 import io.jetcdc.Verification;
+import io.jetcdc.cache.internal.CacheSources;
+import io.jetcdc.cache.internal.CacheVerifier;
+import io.jetcdc.cache.internal.spec.CacheSpec;
+import io.jetcdc.cache.internal.sql.MapShape;
+import io.jetcdc.cache.internal.sql.MapShapes;
+import io.jetcdc.cache.internal.sql.SqlMappings;
+import io.jetcdc.cache.internal.stage.ViewJob;
 import io.jetcdc.changelog.internal.definition.Setting;
+import io.jetcdc.changelog.internal.definition.ViewKeys;
+import io.jetcdc.internal.CdcSources;
+import io.jetcdc.internal.capture.SqlCapture;
 import io.jetcdc.internal.runtime.cluster.ClusterAddress;
 import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.store.Deadline;
 import io.jetcdc.internal.sink.MapSink;
 import io.jetcdc.internal.sink.MapSinkSettings;
+import io.jetcdc.internal.spi.ConnectionLostException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An IMap of JSON values, in this cluster or another, and the views beside it. */
@@ -55,14 +55,15 @@ record MapDestination(ChangeLogSource source) implements Destination {
         StreamSource<ChangeRecord> built = views == null ? source.build() : CacheSources.sourceOf(views.capture());
         Pipeline pipeline = Pipeline.create().setPreserveOrder(views == null);
         StreamStage<ChangeRecord> changes = pipeline.readFrom(built).withoutTimestamps();
-        StreamStage<ChangeRecord> rows = views == null ? changes : changes.filter(change -> change.operation() != Operation.COMMIT);
+        StreamStage<ChangeRecord> rows =
+                views == null ? changes : changes.filter(change -> change.operation() != Operation.COMMIT);
         rows.writeTo(MapSink.create(new MapSinkSettings(
-                        mapName(),
-                        remote == null ? null : JetInternals.toXml(remote),
-                        keys(),
-                        MapKeys::valueOf,
-                        source.definition().flag(Setting.MAP_ALLOW_EXPIRY, false),
-                        keys().oneTable())));
+                mapName(),
+                remote == null ? null : JetInternals.toXml(remote),
+                keys(),
+                MapKeys::valueOf,
+                source.definition().flag(Setting.MAP_ALLOW_EXPIRY, false),
+                keys().oneTable())));
         List<MapShape> shapes = new ArrayList<>(List.of(MapShapes.ofAllTables(mapName(), keys().oneTable())));
         if (views != null) {
             views.publish(changes);
@@ -70,7 +71,10 @@ record MapDestination(ChangeLogSource source) implements Destination {
         }
         if (remote == null) {
             boolean hasColumns = views != null || keys().oneTable();
-            SqlMappings.attach(changes, hasColumns && CdcSources.captureOf(built) instanceof SqlCapture<?> capture ? capture : null, shapes);
+            SqlMappings.attach(
+                    changes,
+                    hasColumns && CdcSources.captureOf(built) instanceof SqlCapture<?> capture ? capture : null,
+                    shapes);
         }
         return pipeline;
     }
@@ -133,21 +137,33 @@ record MapDestination(ChangeLogSource source) implements Destination {
     private static Verification together(Verification own, Map<String, Verification> views) {
         Function<Function<Verification, List<Object>>, List<Object>> all = keys -> Stream.concat(
                         keys.apply(own).stream(),
-                        views.entrySet().stream().flatMap(view -> keys.apply(view.getValue()).stream().map(key -> view.getKey() + ":" + key)))
+                        views.entrySet().stream()
+                                .flatMap(view ->
+                                        keys.apply(view.getValue()).stream().map(key -> view.getKey() + ":" + key)))
                 .toList();
-        return new Verification(all.apply(Verification::missing), all.apply(Verification::stale), all.apply(Verification::extra), own.complete() && views.values().stream().allMatch(Verification::complete));
+        return new Verification(
+                all.apply(Verification::missing),
+                all.apply(Verification::stale),
+                all.apply(Verification::extra),
+                own.complete() && views.values().stream().allMatch(Verification::complete));
     }
 
     private @Nullable ViewJob views() {
         CacheSpec spec = ViewKeys.of(source.definition());
-        return spec.views().isEmpty() ? null : new ViewJob(spec, CacheSources.forViews(CacheSources.captureOf(source.build())), false);
+        return spec.views().isEmpty()
+                ? null
+                : new ViewJob(spec, CacheSources.forViews(CacheSources.captureOf(source.build())), false);
     }
 
     private void checkViews() {
         try {
             Optional.ofNullable(views()).ifPresent(ViewJob::checkTables);
         } catch (IllegalArgumentException e) {
-            throw new CdcException(CdcException.Kind.SET_UP, "Views need MySQL, MariaDB or PostgreSQL on the direct engine.", "leave them out.", e);
+            throw new CdcException(
+                    CdcException.Kind.SET_UP,
+                    "Views need MySQL, MariaDB or PostgreSQL on the direct engine.",
+                    "leave them out.",
+                    e);
         } catch (ConnectionLostException ignored) {
             // The job waits for the database, and checks the views before it writes them.
         }

@@ -161,7 +161,7 @@ final class ChangeLogActions {
                 + (applied.changed() ? "" : "\nIt had this definition already, so nothing has changed.");
     }
 
-    /** Tells whether the map equals the database in the end. */
+    /** Tells whether the map or the topics equal the database in the end. */
     boolean verify(String name, boolean repair, Duration timeout) throws InterruptedException, TimeoutException {
         return connected(manager -> {
             Verification result = report(manager.verify(name, false, timeout));
@@ -179,8 +179,8 @@ final class ChangeLogActions {
         report("extra", result.extra());
         out.println(
                 result.isEqual()
-                        ? "The map equals the database."
-                        : "The map differs from the database: %s missing, %s stale, %s extra%s."
+                        ? "The destination equals the database."
+                        : "The destination differs from the database: %s missing, %s stale, %s extra%s."
                                 .formatted(
                                         result.missing().size(),
                                         result.stale().size(),

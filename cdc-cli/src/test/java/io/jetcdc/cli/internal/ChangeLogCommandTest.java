@@ -62,8 +62,10 @@ class ChangeLogCommandTest {
             map.set(9L, map.remove(1L));
             assertThat(run(1, "verify shop", at).lines())
                     .containsExactly(
-                            "missing 1", "extra 9", "The map differs from the database: 1 missing, 0 stale, 1 extra.");
-            assertThat(run(0, "verify shop --repair", at)).endsWith("The map equals the database.");
+                            "missing 1",
+                            "extra 9",
+                            "The destination differs from the database: 1 missing, 0 stale, 1 extra.");
+            assertThat(run(0, "verify shop --repair", at)).endsWith("The destination equals the database.");
             map.delete(2L);
             assertThat(run(2, "refresh shop --table ordres", at)).contains("matches no table");
             run(0, "refresh shop --table orders", at);

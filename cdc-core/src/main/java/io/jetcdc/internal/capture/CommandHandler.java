@@ -104,8 +104,10 @@ final class CommandHandler<P> {
     private List<TableId> toHeal(String argument, Database<P> database) {
         Stream<TableId> tables = argument.startsWith(ControlCommand.ALL_TABLES)
                 ? Stream.concat(
-                        database.tables().stream(),
-                        Objects.requireNonNullElse(context.store().heldTables(), Set.<TableId>of()).stream()).filter(table -> argument.equals(ControlCommand.ALL_TABLES) || argument.equals(ControlCommand.ALL_TABLES + table))
+                                database.tables().stream(),
+                                Objects.requireNonNullElse(context.store().heldTables(), Set.<TableId>of()).stream())
+                        .filter(table -> argument.equals(ControlCommand.ALL_TABLES)
+                                || argument.equals(ControlCommand.ALL_TABLES + table))
                 : SourceTable.parseAll(argument).stream()
                         .filter(table -> table.source().equals(context.store().source()))
                         .map(SourceTable::table);

@@ -1,11 +1,9 @@
 package io.jetcdc.internal.capture;
 
-import io.jetcdc.internal.model.record.CommitPoint;
-import java.util.Set;
-import java.util.function.Supplier;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.SchemaChange;
+import io.jetcdc.internal.model.record.CommitPoint;
 import io.jetcdc.internal.model.record.Provenance;
 import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.internal.model.row.Rows;
@@ -16,6 +14,8 @@ import io.jetcdc.internal.spi.PositionLostException;
 import io.jetcdc.internal.spi.Transaction;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and emits the records of the streaming phase, and keeps the {@link LogMark} that describes them. */

@@ -1,7 +1,5 @@
 package io.jetcdc.internal.capture;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import io.jetcdc.internal.model.row.TableId;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -11,6 +9,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

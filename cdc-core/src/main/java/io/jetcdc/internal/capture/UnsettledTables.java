@@ -1,12 +1,13 @@
 package io.jetcdc.internal.capture;
 
-import java.util.HashSet;
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.LogReader;
-import org.jspecify.annotations.Nullable;
+import io.jetcdc.internal.spi.ViewPoint;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
-import io.jetcdc.internal.model.row.TableId;
-import io.jetcdc.internal.spi.ViewPoint;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Tells of which tables the records so far do not add up to the state at the log's position: those in the hand-over,
  * those that must be read, and those that wait. Until the log has passed the moment at which it was opened that goes for
@@ -31,7 +32,10 @@ final class UnsettledTables<P> implements Supplier<Set<TableId>> {
         if (opened != null && opened.isBehind(output.position())) {
             opened = null;
         }
-        if (opened == null && state.pending().size() == 0 && state.plan().tables().isEmpty() && log.waiting().isEmpty()) {
+        if (opened == null
+                && state.pending().size() == 0
+                && state.plan().tables().isEmpty()
+                && log.waiting().isEmpty()) {
             return Set.of();
         }
         Set<TableId> tables = new HashSet<>(state.pending().lacking());

@@ -1,8 +1,8 @@
 package io.jetcdc.internal.sink;
 
-import io.jetcdc.internal.runtime.store.ClusterFailures;
 import com.hazelcast.map.IMap;
 import io.jetcdc.internal.runtime.hazelcast.MapInternals;
+import io.jetcdc.internal.runtime.store.ClusterFailures;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

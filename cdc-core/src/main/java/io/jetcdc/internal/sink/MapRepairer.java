@@ -29,7 +29,8 @@ final class MapRepairer {
     private long askAt;
 
     /** Takes the growing set of the tables that have fed the map, and what brings it up to date. */
-    MapRepairer(TargetMap target, SinkJob job, MapSinkSettings settings, Set<SourceTable> tables, Runnable collectTables) {
+    MapRepairer(
+            TargetMap target, SinkJob job, MapSinkSettings settings, Set<SourceTable> tables, Runnable collectTables) {
         this.collectTables = collectTables;
         this.target = target;
         this.mapName = target.name();
@@ -61,9 +62,7 @@ final class MapRepairer {
         request = seal != null && (restored || resumed) ? seal.request() : "";
         sweeping = true;
         if (resumed && (seal == null || !isOfThisLine(seal))) {
-            ask(
-                    healAll,
-                    "was not kept by the job that this one goes on from");
+            ask(healAll, "was not kept by the job that this one goes on from");
         } else if ((restored || resumed) && damage != Canaries.Damage.NONE) {
             heal(damage);
         } else if (unswept || (resumed && seal != null && (seal.sweeping() || empty.getAsBoolean()))) {

@@ -32,7 +32,9 @@ public final class MapSink implements ProcessorMetaSupplier {
     public static Sink<ChangeRecord> create(MapSinkSettings settings) {
         JetInternals.requireSerializable(settings.keyFn(), "keyFn");
         JetInternals.requireSerializable(settings.valueFn(), "valueFn");
-        String name = settings.clientXml() == null ? nameOf(settings.mapName()) : "cdcRemoteMapSink(" + settings.mapName() + ")";
+        String name = settings.clientXml() == null
+                ? nameOf(settings.mapName())
+                : "cdcRemoteMapSink(" + settings.mapName() + ")";
         return JetInternals.partitionedSink(name, new MapSink(settings), settings.routing());
     }
 
@@ -43,7 +45,8 @@ public final class MapSink implements ProcessorMetaSupplier {
 
     /** Has the next job that resumes read a map's tables again. No job may be writing the map. */
     public static void distrust(HazelcastInstance instance, String mapName) {
-        SideMaps.canariesOf(instance, mapName).forEach(name -> instance.getMap(name).destroy());
+        SideMaps.canariesOf(instance, mapName)
+                .forEach(name -> instance.getMap(name).destroy());
     }
 
     /** Removes all that was kept for maps which have been destroyed. */

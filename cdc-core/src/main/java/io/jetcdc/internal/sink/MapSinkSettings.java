@@ -1,10 +1,10 @@
 package io.jetcdc.internal.sink;
 
-import io.jetcdc.internal.spi.ControlCommand;
-import java.util.Objects;
 import com.hazelcast.function.FunctionEx;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.internal.spi.ControlCommand;
 import java.io.Serializable;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +21,17 @@ public record MapSinkSettings(
         FunctionEx<? super ChangeRecord, ?> keyFn,
         FunctionEx<? super ChangeRecord, ?> valueFn,
         boolean mayExpire,
-        boolean oneTable, @Nullable String table) implements Serializable {
+        boolean oneTable,
+        @Nullable String table)
+        implements Serializable {
 
-    public MapSinkSettings(String mapName, @Nullable String clientXml, FunctionEx<? super ChangeRecord, ?> keyFn, FunctionEx<? super ChangeRecord, ?> valueFn, boolean mayExpire, boolean oneTable) {
+    public MapSinkSettings(
+            String mapName,
+            @Nullable String clientXml,
+            FunctionEx<? super ChangeRecord, ?> keyFn,
+            FunctionEx<? super ChangeRecord, ?> valueFn,
+            boolean mayExpire,
+            boolean oneTable) {
         this(mapName, clientXml, keyFn, valueFn, mayExpire, oneTable, null);
     }
 

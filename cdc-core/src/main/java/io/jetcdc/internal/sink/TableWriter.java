@@ -2,7 +2,6 @@ package io.jetcdc.internal.sink;
 
 import com.hazelcast.function.FunctionEx;
 import com.hazelcast.jet.config.ProcessingGuarantee;
-import com.hazelcast.nio.serialization.HazelcastSerializationException;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;

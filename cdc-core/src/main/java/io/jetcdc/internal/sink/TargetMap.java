@@ -1,7 +1,7 @@
 package io.jetcdc.internal.sink;
 
-import io.jetcdc.CdcException;
 import com.hazelcast.nio.serialization.HazelcastSerializationException;
+import io.jetcdc.CdcException;
 import java.util.List;
 
 /** The map that a sink writes, the maps beside it in which the sink keeps its metadata, and the cluster of both. */

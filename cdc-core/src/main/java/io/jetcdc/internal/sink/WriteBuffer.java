@@ -1,7 +1,7 @@
 package io.jetcdc.internal.sink;
 
-import io.jetcdc.internal.runtime.store.ClusterFailures;
 import io.jetcdc.internal.runtime.hazelcast.Serialized;
+import io.jetcdc.internal.runtime.store.ClusterFailures;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package io.jetcdc.internal.spi;
 
-import java.util.Map;
 import io.jetcdc.internal.model.row.TableId;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -22,7 +22,9 @@ public record SqlSettings(
         int snapshotConnections,
         int chunkSize,
         Set<Flag> flags,
-        StartMode chosenMode, boolean commitPoints) implements Serializable {
+        StartMode chosenMode,
+        boolean commitPoints)
+        implements Serializable {
     public boolean is(Flag flag) {
         return flags.contains(flag);
     }

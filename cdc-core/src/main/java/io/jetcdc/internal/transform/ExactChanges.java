@@ -1,33 +1,31 @@
 package io.jetcdc.internal.transform;
 
-import com.hazelcast.jet.core.AbstractProcessor;
-import java.util.ArrayList;
-import io.jetcdc.CdcException;
-import io.jetcdc.ChangeRecord;
-import java.util.concurrent.CompletableFuture;
-import com.hazelcast.core.DistributedObject;
-import com.hazelcast.core.HazelcastInstance;
-import java.util.stream.IntStream;
-import io.jetcdc.internal.runtime.hazelcast.JetInternals;
-import io.jetcdc.internal.runtime.store.JobStore;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.jetcdc.Operation;
-import com.hazelcast.jet.config.ProcessingGuarantee;
-import io.jetcdc.internal.model.record.RowChange;
-import io.jetcdc.internal.transform.state.RowMemory;
-import io.jetcdc.internal.transform.state.RowShard;
-import io.jetcdc.internal.model.row.Rows;
-import io.jetcdc.internal.transform.state.SegmentStore;
-import io.jetcdc.internal.transform.state.StoredRow;
-import com.hazelcast.jet.pipeline.StreamStage;
-import io.jetcdc.internal.model.row.TableSchema;
 import com.hazelcast.jet.Traverser;
 import com.hazelcast.jet.Traversers;
 import com.hazelcast.jet.Util;
+import com.hazelcast.jet.config.ProcessingGuarantee;
+import com.hazelcast.jet.core.AbstractProcessor;
+import com.hazelcast.jet.pipeline.StreamStage;
+import io.jetcdc.CdcException;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.Operation;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.transform.state.RowMemory;
+import io.jetcdc.internal.transform.state.RowShard;
+import io.jetcdc.internal.transform.state.SegmentStore;
+import io.jetcdc.internal.transform.state.StoredRow;
 import io.jetcdc.internal.transform.state.ValueKeys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Remembers the rows of its shards, and emits what each record really changes. */
 public final class ExactChanges extends AbstractProcessor {
     private final FlatMapper<Object, Object> mapper = flatMapper(this::apply);
@@ -47,13 +45,15 @@ public final class ExactChanges extends AbstractProcessor {
     private static Traverser<Map.Entry<Integer, RowChange>> address(ChangeRecord change) {
         RowChange record = (RowChange) change;
         if (RowShard.isForAll(record)) {
-            return Traversers.traverseStream(IntStream.range(0, RowShard.COUNT).mapToObj(shard -> Util.entry(shard, record)));
+            return Traversers.traverseStream(
+                    IntStream.range(0, RowShard.COUNT).mapToObj(shard -> Util.entry(shard, record)));
         } else if (record.operation() == Operation.COMMIT || record.operation() == Operation.SCHEMA_CHANGE) {
             return Traversers.empty();
         } else if (!record.operation().isRowChange() || !record.hasKey()) {
             throw new CdcException(
                     CdcException.Kind.DATA,
-                    "CdcTransforms.exactChanges cannot tell the rows of " + record.tableSchema().id() + " apart, as their records have no key or no operation.",
+                    "CdcTransforms.exactChanges cannot tell the rows of "
+                            + record.tableSchema().id() + " apart, as their records have no key or no operation.",
                     "give the table a primary key, or filter it out before this stage.");
         }
         return Traversers.singleton(Util.entry(RowShard.of(keyOf(record)), record));
@@ -73,14 +73,16 @@ public final class ExactChanges extends AbstractProcessor {
                     CdcException.Kind.SET_UP,
                     "After a restart, an at-least-once job could count a change of CdcTransforms.exactChanges twice.",
                     "submit it with JobConfig.setProcessingGuarantee(EXACTLY_ONCE)."));
-        } else if (store.sources().values().stream().anyMatch(source -> !source.predecessor().isEmpty())) {
+        } else if (store.sources().values().stream()
+                .anyMatch(source -> !source.predecessor().isEmpty())) {
             throw store.failed(new CdcException(
                     CdcException.Kind.SET_UP,
                     "The source goes on from the position of an earlier job, so CdcTransforms.exactChanges would miss the rows from before.",
-                    "use StartMode.SNAPSHOT_THEN_STREAM."));
+                    "build the source without setStartMode, so that it takes a snapshot."));
         }
         boolean saves = context.processingGuarantee() != ProcessingGuarantee.NONE;
-        memory = new RowMemory(RowMemory.ownedBy(context), saves ? SegmentStore.ofJob(context) : null, store.jobId(), false);
+        memory = new RowMemory(
+                RowMemory.ownedBy(context), saves ? SegmentStore.ofJob(context) : null, store.jobId(), false);
     }
 
     @Override
@@ -112,10 +114,11 @@ public final class ExactChanges extends AbstractProcessor {
     private RowMemory memory() {
         RowMemory rows = Objects.requireNonNull(memory);
         if (!loaded && !rows.load("")) {
-            throw Objects.requireNonNull(notes).failed(new CdcException(
-                    CdcException.Kind.SAVED_STATE,
-                    "The rows that CdcTransforms.exactChanges had saved are gone, with their members or their job.",
-                    "start the job without saved state."));
+            throw Objects.requireNonNull(notes)
+                    .failed(new CdcException(
+                            CdcException.Kind.SAVED_STATE,
+                            "The rows that CdcTransforms.exactChanges had saved are gone, with their members or their job.",
+                            "start the job without saved state."));
         }
         loaded = true;
         return rows;
@@ -136,7 +139,8 @@ public final class ExactChanges extends AbstractProcessor {
     }
 
     /** A record has one schema, so a row that has lost a column or a type is deleted and inserted. */
-    private static void describe(RowChange cause, @Nullable StoredRow before, @Nullable StoredRow after, List<RowChange> changes) {
+    private static void describe(
+            RowChange cause, @Nullable StoredRow before, @Nullable StoredRow after, List<RowChange> changes) {
         if (before != null && after != null && fits(before.schema(), after.schema())) {
             @Nullable Object[] old = before.valuesIn(after.schema(), null);
             @Nullable Object[] row = after.values();
@@ -158,11 +162,28 @@ public final class ExactChanges extends AbstractProcessor {
                 || (before.keyShape().equals(after.keyShape())
                         && before.columns().stream()
                                 .allMatch(old -> after.columns().stream()
-                                        .anyMatch(column -> column.name().equals(old.name()) && column.type() == old.type() && column.array() == old.array())));
+                                        .anyMatch(column -> column.name().equals(old.name())
+                                                && column.type() == old.type()
+                                                && column.array() == old.array())));
     }
 
-    private static RowChange change(RowChange cause, Operation operation, TableSchema schema, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
-        return new RowChange(operation, schema, before, after, cause.timestamp(), cause.sequenceValue(), cause.transactionIndex(), cause.provenance(), null, after != null && !Rows.isWhole(after));
+    private static RowChange change(
+            RowChange cause,
+            Operation operation,
+            TableSchema schema,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after) {
+        return new RowChange(
+                operation,
+                schema,
+                before,
+                after,
+                cause.timestamp(),
+                cause.sequenceValue(),
+                cause.transactionIndex(),
+                cause.provenance(),
+                null,
+                after != null && !Rows.isWhole(after));
     }
 
     private static Object keyOf(RowChange record) {

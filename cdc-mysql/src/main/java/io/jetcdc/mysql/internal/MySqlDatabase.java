@@ -1,10 +1,10 @@
 package io.jetcdc.mysql.internal;
 
-import io.jetcdc.internal.spi.Collation;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
 import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.Flag;

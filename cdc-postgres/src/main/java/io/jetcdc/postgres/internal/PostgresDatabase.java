@@ -1,9 +1,9 @@
 package io.jetcdc.postgres.internal;
 
-import io.jetcdc.internal.spi.Collation;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Finding;
 import io.jetcdc.internal.spi.LogReader;

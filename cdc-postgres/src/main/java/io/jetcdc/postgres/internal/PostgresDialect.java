@@ -1,10 +1,10 @@
 package io.jetcdc.postgres.internal;
 
-import io.jetcdc.internal.spi.SqlSettings;
 import com.hazelcast.logging.ILogger;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Dialect;
+import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.ViewPoint;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.position.KnownTable;

@@ -1,21 +1,22 @@
 package io.jetcdc.examples.demo;
 
-import java.math.BigDecimal;
+import com.hazelcast.core.HazelcastInstance;
+import io.jetcdc.Verification;
 import io.jetcdc.cache.CdcCache;
-import java.sql.Connection;
+import io.jetcdc.cache.View;
 import io.jetcdc.testkit.server.DatabaseServer;
+import io.jetcdc.testkit.server.TestCluster;
+import io.jetcdc.testkit.server.TestDatabase;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashSet;
-import com.hazelcast.core.HazelcastInstance;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.sql.Statement;
-import io.jetcdc.testkit.server.TestCluster;
-import io.jetcdc.testkit.server.TestDatabase;
 import java.util.TreeMap;
-import io.jetcdc.Verification;
-import io.jetcdc.cache.View;
+
 /** Orders with their lines and customer, revenue by store, and a total that transfers never move. */
 public final class ViewsDemo {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -38,15 +39,21 @@ public final class ViewsDemo {
                     "INSERT INTO lines VALUES (1, 10, 'north', 19.90), (2, 10, 'south', 5.00), (3, 11, 'north', 7.25)");
             HazelcastInstance hz = cluster.member();
             CdcCache cache = CdcCache.builder("shop", Databases.source(database).build())
-                    .view(View.aggregate("revenue", "public.lines").groupBy("store").count("n").sum("price", "total"))
-                    .view(View.aggregate("credit", "public.customers").sum("credit", "total").as(Total.class))
+                    .view(View.aggregate("revenue", "public.lines")
+                            .groupBy("store")
+                            .count("n")
+                            .sum("price", "total"))
+                    .view(View.aggregate("credit", "public.customers")
+                            .sum("credit", "total")
+                            .as(Total.class))
                     .view(View.document("order_pages", "public.orders")
                             .children("lines", View.nested("public.lines").columns("store", "price"), "order_id")
                             .lookup("customer", View.nested("public.customers").columns("name"), "customer_id"))
                     .start(hz);
             show("At the start:", cache, hz);
 
-            database.execute("BEGIN; UPDATE lines SET order_id = 11, store = 'north' WHERE id = 2; UPDATE customers SET name = 'Bruna' WHERE id = 2; COMMIT");
+            database.execute(
+                    "BEGIN; UPDATE lines SET order_id = 11, store = 'north' WHERE id = 2; UPDATE customers SET name = 'Bruna' WHERE id = 2; COMMIT");
             show("One transaction moves a line to another order and store, and renames a customer:", cache, hz);
 
             transfer(database, cache, hz);
@@ -55,7 +62,8 @@ public final class ViewsDemo {
             if (!results.values().stream().allMatch(Verification::isEqual)) {
                 throw new IllegalStateException("The views differ from the database: " + results);
             }
-            System.out.println("\nThe cache is " + cache.status().state() + ", and " + results.keySet() + " equal the database.");
+            System.out.println(
+                    "\nThe cache is " + cache.status().state() + ", and " + results.keySet() + " equal the database.");
             cache.destroy();
         }
     }
@@ -64,7 +72,8 @@ public final class ViewsDemo {
         cache.awaitCaughtUp(PATIENCE);
         System.out.println("\n" + title);
         for (String view : List.of("order_pages", "revenue")) {
-            new TreeMap<>(hz.getMap(view)).forEach((key, entry) -> System.out.printf("  %-11s %-5s %s%n", view, key, entry));
+            new TreeMap<>(hz.getMap(view))
+                    .forEach((key, entry) -> System.out.printf("  %-11s %-5s %s%n", view, key, entry));
         }
     }
 
@@ -73,7 +82,8 @@ public final class ViewsDemo {
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
             for (int i = 0; i < TRANSFERS; i++) {
-                statement.execute("BEGIN; UPDATE customers SET credit = credit - 1.25 WHERE id = 1; UPDATE customers SET credit = credit + 1.25 WHERE id = 2; COMMIT");
+                statement.execute(
+                        "BEGIN; UPDATE customers SET credit = credit - 1.25 WHERE id = 1; UPDATE customers SET credit = credit + 1.25 WHERE id = 2; COMMIT");
                 seen.add(hz.getMap("credit").get("credit"));
             }
         }

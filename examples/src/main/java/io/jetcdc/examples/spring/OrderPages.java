@@ -1,10 +1,10 @@
 package io.jetcdc.examples.spring;
 
-import io.jetcdc.cache.CacheStatus;
-import io.jetcdc.cache.CdcCache;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.map.IMap;
+import io.jetcdc.cache.CacheStatus;
+import io.jetcdc.cache.CdcCache;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 

@@ -1,11 +1,11 @@
 package io.jetcdc.examples.spring;
 
-import io.jetcdc.cache.CdcCache;
-import io.jetcdc.ChangeRecord;
 import com.hazelcast.core.HazelcastInstance;
-import io.jetcdc.postgres.PostgresCdcSources;
 import com.hazelcast.jet.pipeline.StreamSource;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.cache.CdcCache;
 import io.jetcdc.cache.View;
+import io.jetcdc.postgres.PostgresCdcSources;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;

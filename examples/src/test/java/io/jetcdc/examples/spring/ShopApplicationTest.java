@@ -1,17 +1,18 @@
 package io.jetcdc.examples.spring;
 
-import io.jetcdc.cache.CdcCache;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.hazelcast.core.HazelcastInstance;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.jetcdc.cache.CdcCache;
+import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.server.Ports;
 import io.jetcdc.testkit.server.PostgresServer;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.jetcdc.testkit.server.TestDatabase;
-import io.jetcdc.testkit.contract.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -37,11 +38,13 @@ class ShopApplicationTest {
                 cache.stop();
 
                 try (ConfigurableApplicationContext client = start("client", database)) {
-                    assertThat(client.getBean(HazelcastInstance.class).getLocalEndpoint()).isInstanceOf(com.hazelcast.client.Client.class);
+                    assertThat(client.getBean(HazelcastInstance.class).getLocalEndpoint())
+                            .isInstanceOf(com.hazelcast.client.Client.class);
                     assertThat(cache.job().getId()).isNotEqualTo(job);
                     database.execute("INSERT INTO order_lines VALUES (5, 1)");
                     client.getBean(CdcCache.class).awaitCaughtUp(Wait.PATIENCE);
-                    assertThat(client.getBean(OrderPages.class).find(1)).hasValue("{\"id\":1,\"lines\":[{\"id\":5,\"order_id\":1}]}");
+                    assertThat(client.getBean(OrderPages.class).find(1))
+                            .hasValue("{\"id\":1,\"lines\":[{\"id\":5,\"order_id\":1}]}");
                 }
 
                 database.execute("DELETE FROM orders");
@@ -55,7 +58,8 @@ class ShopApplicationTest {
     /** Uses the profile's own configuration, but on a free port. */
     private ConfigurableApplicationContext start(String profile, TestDatabase database) throws IOException {
         String shipped = Files.readString(Path.of("src/main/resources/spring", profile + ".yaml"));
-        Path config = Files.writeString(folder.resolve(profile + ".yaml"), shipped.replace("5701", Integer.toString(port)));
+        Path config =
+                Files.writeString(folder.resolve(profile + ".yaml"), shipped.replace("5701", Integer.toString(port)));
         // Spring Boot would replace the logging of the other tests.
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
         return SpringApplication.run(

@@ -40,7 +40,7 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--contender", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
     private List<Contender> contenders = new ArrayList<>();
 
-    @Option(names = "--brief", description = "Run the contenders that no target depends on once only.")
+    @Option(names = "--brief", description = "Run the slow contenders once only, but for Hazelcast CDC when cold.")
     private boolean brief;
 
     @Option(names = "--profile", description = "Leave a flight recording of each run in benchmarks/target.")

@@ -12,19 +12,17 @@ import io.jetcdc.Operation;
 import io.jetcdc.Verification;
 import io.jetcdc.benchmarks.workload.Figure;
 import io.jetcdc.benchmarks.workload.JetTrial;
-import io.jetcdc.benchmarks.workload.Lags;
 import io.jetcdc.benchmarks.workload.Order;
 import io.jetcdc.benchmarks.workload.Row;
 import io.jetcdc.benchmarks.workload.Trial;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Fills a map, then times each call that a user can make on its job. */
 final class ControlTrial {
     static final int CHECKPOINT_MILLIS = 100;
-    private static final int WAITS = 20;
+
     static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private static final AtomicLong LAST_INSERT = new AtomicLong();
@@ -46,8 +44,6 @@ final class ControlTrial {
         control.awaitSnapshot(TIMEOUT);
         Figure.SNAPSHOT_SECONDS.report(secondsSince(start));
 
-        timeWaits(control);
-
         start = System.nanoTime();
         Verification verification = CdcVerifier.of(Sources.of(trial), JetTrial.MAP, Changes::id, ControlTrial::value)
                 .verify(jet.member(), job, TIMEOUT);
@@ -65,20 +61,6 @@ final class ControlTrial {
         control.awaitCaughtUp(TIMEOUT);
         Figure.LONGEST_OWN_PAUSE_MILLIS.report(LONGEST_OWN_PAUSE.get() / 1e6);
         Figure.LONGEST_PAUSE_MILLIS.report(takeLongestPause());
-    }
-
-    private static void timeWaits(CdcControl control) throws Exception {
-        control.awaitCaughtUp(TIMEOUT);
-        Lags waits = new Lags();
-        Random random = new Random(1);
-        for (int i = 0; i < WAITS; i++) {
-            // Otherwise every call would start just after a checkpoint.
-            Thread.sleep(random.nextInt(CHECKPOINT_MILLIS));
-            long start = System.nanoTime();
-            control.awaitCaughtUp(TIMEOUT);
-            waits.add((System.nanoTime() - start) / 1_000);
-        }
-        waits.report();
     }
 
     /** Returns the longest gap between two inserts since the last call, in milliseconds. */

@@ -5,6 +5,7 @@ import io.jetcdc.ChangeRecord;
 import io.jetcdc.benchmarks.workload.JetTrial;
 import io.jetcdc.benchmarks.workload.Meter;
 import io.jetcdc.benchmarks.workload.Row;
+import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial;
 
 /** Jet CDC through its public API and with its defaults. */
@@ -16,11 +17,14 @@ public final class Main {
     }
 
     private static void run(Trial trial) throws Exception {
-        JetTrial jet = new JetTrial();
+        JetTrial jet = trial.task() == Task.CLUSTER ? ClusterTrial.start() : new JetTrial();
         Class<? extends Row> type = trial.shape().type();
         switch (trial.task()) {
-            case SNAPSHOT, LOG, FOLLOW -> jet.toMeter(Sources.of(trial), change -> Changes.toRow(change, type));
-            case MAP ->
+            case SNAPSHOT, LOG, FOLLOW -> jet.toMeter(trial, Sources.of(trial), change -> Changes.toRow(change, type));
+            case FOLLOW_TO_MAP -> WaitTrials.followMap(jet, trial);
+            case WAITS -> WaitTrials.waits(jet, trial);
+            case CLUSTER -> ClusterTrial.run(jet, trial);
+            case MAP, LOG_TO_MAP ->
                 jet.toMap(
                         trial,
                         Sources.of(trial),

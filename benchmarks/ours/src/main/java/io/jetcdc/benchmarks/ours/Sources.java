@@ -38,7 +38,10 @@ final class Sources {
 
     private static SqlSourceBuilder<?> builder(Trial trial) {
         SqlSourceBuilder<?> builder = trial.isMySql() ? MySqlCdcSources.mysql("source") : postgres(trial);
-        return builder.setDatabaseAddress(Trial.HOST).setDatabasePort(trial.port()).setDatabaseUser(trial.user()).setDatabasePassword(trial.password());
+        return builder.setDatabaseAddress(Trial.HOST)
+                .setDatabasePort(trial.port())
+                .setDatabaseUser(trial.user())
+                .setDatabasePassword(trial.password());
     }
 
     private static SqlSourceBuilder<?> postgres(Trial trial) {

@@ -1,18 +1,9 @@
 package io.jetcdc.benchmarks.ours;
 
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicReference;
-import io.jetcdc.cache.CdcCache;
-import java.util.HashMap;
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.map.IMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.jetcdc.cache.View;
 import com.hazelcast.jet.impl.JobExecutionRecord;
 import com.hazelcast.jet.impl.JobRepository;
+import com.hazelcast.map.IMap;
 import com.hazelcast.map.listener.EntryAddedListener;
 import io.jetcdc.benchmarks.workload.Figure;
 import io.jetcdc.benchmarks.workload.JetTrial;
@@ -20,7 +11,15 @@ import io.jetcdc.benchmarks.workload.Lags;
 import io.jetcdc.benchmarks.workload.Meter;
 import io.jetcdc.benchmarks.workload.Trial;
 import io.jetcdc.benchmarks.workload.ViewShop;
-import java.util.DoubleSummaryStatistics;
+import io.jetcdc.cache.CdcCache;
+import io.jetcdc.cache.View;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the views of {@link ViewShop}, and then follows changes to them. */
 final class ViewTrial {
@@ -36,7 +35,10 @@ final class ViewTrial {
         double emptyHeap = ViewShop.heapMegabytes();
         long start = System.nanoTime();
         CdcCache cache = CdcCache.builder("bench", Sources.ofAllTables(trial))
-                .view(View.aggregate("sales", trial.qualified(shop.table("items"))).groupBy("product").count("n").sum("price", "total"))
+                .view(View.aggregate("sales", trial.qualified(shop.table("items")))
+                        .groupBy("product")
+                        .count("n")
+                        .sum("price", "total"))
                 .view(View.document("pages", trial.qualified(shop.table("orders")))
                         .children("items", trial.qualified(shop.table("items")), "order_id")
                         .lookup("customer", trial.qualified(shop.table("customers")), "customer_id"))
@@ -49,7 +51,10 @@ final class ViewTrial {
         }
         Figure.ROWS_PER_SECOND.report(shop.rows() / Meter.secondsSince(start));
         long checksum = Stream.of(pages, sales)
-                .flatMap(map -> map.<Long>project(entry -> ViewShop.checksum(entry.getValue().toString())).stream())
+                .flatMap(map -> map
+                        .<Long>project(
+                                entry -> ViewShop.checksum(entry.getValue().toString()))
+                        .stream())
                 .mapToLong(Long::longValue)
                 .sum();
         Figure.CHECKSUM.report(Figure.checksum(ViewShop.scaled(checksum)));
@@ -58,12 +63,14 @@ final class ViewTrial {
     }
 
     /** The harness writes from the checksum on. */
-    private static void follow(HazelcastInstance member, CdcCache cache, IMap<Object, Object> pages, long millis) throws InterruptedException {
+    private static void follow(HazelcastInstance member, CdcCache cache, IMap<Object, Object> pages, long millis)
+            throws InterruptedException {
         AtomicReference<@Nullable Lags> measuring = new AtomicReference<>();
         // Hazelcast reports every entry of a batch as added.
         pages.addEntryListener(
                 (EntryAddedListener<Object, Object>) event -> {
-                    long lag = Lags.nowMicros() - ViewShop.changedAt(event.getValue().toString());
+                    long lag = Lags.nowMicros()
+                            - ViewShop.changedAt(event.getValue().toString());
                     Optional.ofNullable(measuring.get()).ifPresent(lags -> lags.add(lag));
                 },
                 true);

@@ -6,6 +6,17 @@ public enum Figure {
     STARTUP_SECONDS,
     ROWS_PER_SECOND,
     CPU_SECONDS_PER_MILLION,
+    /** The time for which the JIT compilers were at work while the clock ran. */
+    COMPILER_SECONDS,
+    FIRST_CHANGE_SECONDS,
+    /** The share of a core that a member takes without a job, with a job whose source does nothing, and with ours. */
+    MEMBER_CPU_PERCENT,
+    IDLE_JOB_CPU_PERCENT,
+    IDLE_SOURCE_CPU_PERCENT,
+    /** The greatest share of the rows that one member has read, and has written. */
+    MOST_READ_PERCENT,
+    MOST_WRITTEN_PERCENT,
+    BYTES_BETWEEN_MEMBERS,
     /** The high bits of the sum, which a double holds exactly. */
     CHECKSUM,
     /** Sent when the warm-up of {@link Task#FOLLOW} is over. */

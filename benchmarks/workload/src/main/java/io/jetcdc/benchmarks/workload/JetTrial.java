@@ -20,7 +20,15 @@ import java.util.Map;
 public final class JetTrial {
     public static final String MAP = "rows";
 
-    private final HazelcastInstance member = Hazelcast.newHazelcastInstance(Loopback.member("bench", 0, List.of()));
+    private final HazelcastInstance member;
+
+    public JetTrial() {
+        this(Hazelcast.newHazelcastInstance(Loopback.member("bench", 0, List.of())));
+    }
+
+    public JetTrial(HazelcastInstance member) {
+        this.member = member;
+    }
 
     public HazelcastInstance member() {
         return member;
@@ -31,8 +39,8 @@ public final class JetTrial {
     }
 
     /** Maps each record to its object and hands that to the meter. */
-    public <T> void toMeter(StreamSource<T> source, FunctionEx<T, Row> toRow) throws InterruptedException {
-        submit(metering(source, toRow), exactlyOnce());
+    public <T> void toMeter(Trial trial, StreamSource<T> source, FunctionEx<T, Row> toRow) throws InterruptedException {
+        submit(metering(source, toRow), exactlyOnce().setSnapshotIntervalMillis(trial.checkpointMillis()));
         Meter.finish();
     }
 
@@ -52,9 +60,14 @@ public final class JetTrial {
         Pipeline pipeline = Pipeline.create();
         pipeline.readFrom(source).withoutTimestamps().writeTo(sink);
         submit(pipeline, exactlyOnce());
+        awaitMap(trial);
+    }
+
+    /** Stops the clock when {@link #MAP} is whole. */
+    public void awaitMap(Trial trial) throws InterruptedException {
         IMap<Long, Row> map = member.getMap(MAP);
         Meter.awaitRows();
-        while (map.size() < trial.rows()) {
+        while (map.size() != trial.entries()) {
             Thread.sleep(10);
         }
         Meter.stop();

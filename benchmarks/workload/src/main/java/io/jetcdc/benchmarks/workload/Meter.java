@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The clock of a trial, which runs from the first row to the last. It is static because jobs serialize their code. */
 public final class Meter {
-    private static final long WARM_UP_MILLIS = 2_000;
+    private static final long WARM_UP_MILLIS = 5_000;
     private static final OperatingSystemMXBean SYSTEM =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
@@ -29,9 +29,12 @@ public final class Meter {
         void run(Trial trial) throws Exception;
     }
 
-    private record Reading(long nanos, long cpuNanos) {
+    private record Reading(long nanos, long cpuNanos, long compilerMillis) {
         static Reading now() {
-            return new Reading(System.nanoTime(), SYSTEM.getProcessCpuTime());
+            return new Reading(
+                    System.nanoTime(),
+                    SYSTEM.getProcessCpuTime(),
+                    ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
         }
     }
 
@@ -42,7 +45,7 @@ public final class Meter {
         try {
             Trial received = Trial.receive();
             trial = received;
-            expected = received.task() == Task.FOLLOW ? Long.MAX_VALUE : received.rows();
+            expected = received.task().follows() ? Long.MAX_VALUE : received.rows();
             contender.run(received);
             System.exit(0);
         } catch (Throwable e) {
@@ -87,7 +90,7 @@ public final class Meter {
     /** Waits for the end of the trial, and reports. */
     public static void finish() throws InterruptedException {
         Trial current = Objects.requireNonNull(trial);
-        if (current.task() == Task.FOLLOW) {
+        if (current.task().follows()) {
             follow(Long.parseLong(current.get(Trial.Key.MILLIS)));
         } else {
             awaitRows();
@@ -111,6 +114,14 @@ public final class Meter {
         Figure.STARTUP_SECONDS.report((FIRST.join().nanos() - started) / 1e9);
     }
 
+    /** Returns the share of a core that this JVM takes in the time to come, in percent. */
+    public static double cpuPercentOver(long millis) throws InterruptedException {
+        Reading first = Reading.now();
+        Thread.sleep(millis);
+        Reading last = Reading.now();
+        return 100.0 * (last.cpuNanos() - first.cpuNanos()) / (last.nanos() - first.nanos());
+    }
+
     private static void follow(long millis) throws InterruptedException {
         awaitFirst();
         Thread.sleep(WARM_UP_MILLIS);
@@ -128,5 +139,6 @@ public final class Meter {
         Reading first = FIRST.join();
         Figure.ROWS_PER_SECOND.report(expected * 1e9 / (last.nanos() - first.nanos()));
         Figure.CPU_SECONDS_PER_MILLION.report((last.cpuNanos() - first.cpuNanos()) / 1e3 / expected);
+        Figure.COMPILER_SECONDS.report((last.compilerMillis() - first.compilerMillis()) / 1e3);
     }
 }

@@ -10,6 +10,14 @@ public enum Task {
     FOLLOW,
     /** Reads the rows of a table into an IMap. */
     MAP,
+    /** Reads a backlog of changes into an IMap. */
+    LOG_TO_MAP,
+    /** As {@link #FOLLOW}, to the entries of an IMap. */
+    FOLLOW_TO_MAP,
+    /** Follows a small table with Jet's default settings: its first change, waits, and doing nothing. */
+    WAITS,
+    /** Reads the rows of a table into an IMap, on three members. */
+    CLUSTER,
     /** Reads the rows of a table into a Kafka topic. */
     KAFKA,
     /** Fills an IMap, then waits for it, refreshes it and verifies it. */
@@ -28,6 +36,10 @@ public enum Task {
     MANY_TABLES;
 
     public boolean readsLogOnly() {
-        return this == LOG || this == FOLLOW;
+        return this == LOG || this == LOG_TO_MAP || follows();
+    }
+
+    public boolean follows() {
+        return this == FOLLOW || this == FOLLOW_TO_MAP;
     }
 }

@@ -29,9 +29,14 @@ public final class Trial {
         SHAPE,
         /** The table, and on PostgreSQL also its publication. A pattern for {@link Task#MANY_TABLES}. */
         TABLE,
+        /** The rows that reach the meter. */
         ROWS,
+        /** The entries that the map has in the end, where that is not {@link #ROWS}. */
+        ENTRIES,
         /** How long {@link Task#FOLLOW} measures. */
         MILLIS,
+        /** The time between checkpoints, where it is not Jet's default. */
+        CHECKPOINT_MILLIS,
         /** Where the log starts: {@code file:offset} or an LSN. */
         POSITION,
         /** The size of the JVM's heap, where the usual one is too small. */
@@ -64,6 +69,10 @@ public final class Trial {
 
     public String get(Key key) {
         return Objects.requireNonNull(settings.getProperty(key.name()), key.name());
+    }
+
+    public long checkpointMillis() {
+        return Long.parseLong(settings.getProperty(Key.CHECKPOINT_MILLIS.name(), "10000"));
     }
 
     public String heap() {
@@ -105,6 +114,10 @@ public final class Trial {
 
     public long rows() {
         return Long.parseLong(get(Key.ROWS));
+    }
+
+    public long entries() {
+        return Long.parseLong(settings.getProperty(Key.ENTRIES.name(), get(Key.ROWS)));
     }
 
     public String binlogFile() {

@@ -1,8 +1,8 @@
 package io.jetcdc.benchmarks.workload;
 
-import java.util.stream.LongStream;
 import java.lang.management.ManagementFactory;
-import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
 /**
  * The tables of {@link Task#VIEWS}, which have {@code rows} in all. One view has the count and the sum of the items by
  * product, and one has each order with its items and its customer.
@@ -13,8 +13,6 @@ public record ViewShop(long rows) {
 
     /** Only an item's time of change, in microseconds, is greater. */
     private static final long LARGEST_VALUE = 1_000_000_000_000_000L;
-
-    
 
     public long customers() {
         return rows / 25;

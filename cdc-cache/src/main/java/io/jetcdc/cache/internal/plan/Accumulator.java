@@ -3,17 +3,19 @@ package io.jetcdc.cache.internal.plan;
 import io.jetcdc.cache.internal.spec.AggregateSpec;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.util.HashMap;
 import java.util.Map;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** One measure of one group. Its result depends only on the values that it holds, and not on those that came and went. */
 interface Accumulator {
     /** Adds a value that is not NULL, or with a sign of -1 takes it out again. */
     void add(Object value, int sign);
 
-    @Nullable Object result();
+    @Nullable
+    Object result();
 
     static Accumulator of(AggregateSpec.Kind kind) {
         return switch (kind) {
@@ -92,7 +94,10 @@ interface Accumulator {
             if (kinds.containsKey(FLOATING)) {
                 return result.doubleValue();
             }
-            return result.scale() == scale ? result : result.setScale(Math.max(scale, result.stripTrailingZeros().scale()));
+            return result.scale() == scale
+                    ? result
+                    : result.setScale(
+                            Math.max(scale, result.stripTrailingZeros().scale()));
         }
 
         private static BigDecimal exact(Object value) {
@@ -101,7 +106,9 @@ interface Accumulator {
             } else if (value instanceof Boolean flag) {
                 return flag ? BigDecimal.ONE : BigDecimal.ZERO;
             }
-            return value instanceof BigInteger big ? new BigDecimal(big) : BigDecimal.valueOf(((Number) value).longValue());
+            return value instanceof BigInteger big
+                    ? new BigDecimal(big)
+                    : BigDecimal.valueOf(((Number) value).longValue());
         }
     }
 
@@ -133,7 +140,9 @@ interface Accumulator {
 
         private static int compare(Object a, Object b) {
             int order = a instanceof String ? ValueOrder.compareOdd(a, b) : ValueOrder.compare(a, b);
-            return order == 0 && a instanceof BigDecimal left && b instanceof BigDecimal right ? Integer.compare(left.scale(), right.scale()) : order;
+            return order == 0 && a instanceof BigDecimal left && b instanceof BigDecimal right
+                    ? Integer.compare(left.scale(), right.scale())
+                    : order;
         }
     }
 }

@@ -2,14 +2,15 @@ package io.jetcdc.cache.internal.plan;
 
 import io.jetcdc.cache.internal.spec.AggregateSpec;
 import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.internal.model.row.ValueType;
+import org.jspecify.annotations.Nullable;
+
 /** Gives an aggregate the values that it needs of each row. */
 final class AggregateFeed extends RowFeed {
     private static final Set<ValueType> NUMBERS = EnumSet.range(ValueType.INT, ValueType.DOUBLE);
@@ -29,7 +30,9 @@ final class AggregateFeed extends RowFeed {
         int[] grouped = indexesOf(schema, spec.groupBy());
         KeyColumns group = new KeyColumns(this, schema, grouped, texts);
         AggregateSpec.Measure[] measures = spec.measures().toArray(AggregateSpec.Measure[]::new);
-        int[] measured = Stream.of(measures).mapToInt(measure -> indexOf(schema, measure)).toArray();
+        int[] measured = Stream.of(measures)
+                .mapToInt(measure -> indexOf(schema, measure))
+                .toArray();
         return new Binding(List.of(group), (id, row) -> {
             @Nullable Object[] values = new Object[grouped.length + measured.length];
             for (int i = 0; i < grouped.length; i++) {
@@ -37,7 +40,8 @@ final class AggregateFeed extends RowFeed {
             }
             for (int i = 0; i < measured.length; i++) {
                 Object value = measured[i] < 0 ? Boolean.TRUE : row[measured[i]];
-                values[grouped.length + i] = value != null && measures[i].kind() == AggregateSpec.Kind.COUNT ? Boolean.TRUE : value;
+                values[grouped.length + i] =
+                        value != null && measures[i].kind() == AggregateSpec.Kind.COUNT ? Boolean.TRUE : value;
             }
             return new Delta(input, group.keyOf(row), id, values, "");
         });
@@ -57,9 +61,11 @@ final class AggregateFeed extends RowFeed {
         // MySQL's TINYINT(1) arrives as a boolean, and counts as 0 or 1 there too.
         boolean number = NUMBERS.contains(column.type()) || column.type() == ValueType.BOOLEAN;
         boolean ordered = measure.kind() == AggregateSpec.Kind.MIN || measure.kind() == AggregateSpec.Kind.MAX;
-        if (measure.kind() != AggregateSpec.Kind.COUNT && (column.array() || !(number || (ordered && TIMES.contains(column.type()))))) {
+        if (measure.kind() != AggregateSpec.Kind.COUNT
+                && (column.array() || !(number || (ordered && TIMES.contains(column.type()))))) {
             throw refusal(
-                    "asks for the " + measure.kind().name().toLowerCase(Locale.ROOT) + " of " + table + "." + column.name() + ", which is a " + column.sqlType() + ".",
+                    "asks for the " + measure.kind().name().toLowerCase(Locale.ROOT) + " of " + table + "."
+                            + column.name() + ", which is a " + column.sqlType() + ".",
                     ordered ? "use a column of numbers, dates or times." : "use a column of numbers.");
         }
         return index;

@@ -1,13 +1,14 @@
 package io.jetcdc.cache.internal.plan;
 
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.Rows;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.jetcdc.internal.model.row.Rows;
-import io.jetcdc.internal.model.codec.ValueCodec;
-import io.jetcdc.internal.model.codec.Wire;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one step of a view tells the next.
  *

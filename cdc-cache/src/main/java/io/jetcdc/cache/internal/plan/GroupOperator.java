@@ -1,21 +1,22 @@
 package io.jetcdc.cache.internal.plan;
 
 import io.jetcdc.cache.internal.spec.AggregateSpec;
+import io.jetcdc.cache.internal.spec.EntryKeys;
+import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.model.row.RowKey;
+import io.jetcdc.internal.transform.state.ValueKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import io.jetcdc.cache.internal.spec.EntryKeys;
 import java.util.HashMap;
 import java.util.Iterator;
-import io.jetcdc.internal.model.json.JsonValues;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import io.jetcdc.internal.model.row.RowKey;
 import java.util.stream.Stream;
-import io.jetcdc.internal.transform.state.ValueKeys;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps the measures of groups, and gives an entry for each group that an epoch has changed. */
 final class GroupOperator implements ViewOperator {
     private final AggregateSpec spec;
@@ -27,12 +28,16 @@ final class GroupOperator implements ViewOperator {
 
     private final class Group {
         final Object key;
-        final Accumulator[] measures = spec.measures().stream().map(measure -> Accumulator.of(measure.kind())).toArray(Accumulator[]::new);
+        final Accumulator[] measures = spec.measures().stream()
+                .map(measure -> Accumulator.of(measure.kind()))
+                .toArray(Accumulator[]::new);
 
         /** The rows of each way to write the group's values, such as in capitals. */
         final Map<RowKey, long[]> spellings = new HashMap<>(2);
 
-        @Nullable Object entryKey;
+        @Nullable
+        Object entryKey;
+
         boolean listed;
 
         Group(Object key) {
@@ -44,7 +49,8 @@ final class GroupOperator implements ViewOperator {
         this.spec = spec;
         this.output = output;
         this.width = spec.groupBy().size();
-        this.labels = Stream.concat(spec.groupBy().stream(), spec.measures().stream().map(AggregateSpec.Measure::field))
+        this.labels = Stream.concat(
+                        spec.groupBy().stream(), spec.measures().stream().map(AggregateSpec.Measure::field))
                 .map(name -> JsonValues.toJson(name) + ":")
                 .toList();
         Object all = ValueKeys.of(new Object[0]);
@@ -90,7 +96,8 @@ final class GroupOperator implements ViewOperator {
             groups.remove(group.key);
             return old == null ? Stream.empty() : Stream.of(Delta.entry(output, old, null));
         }
-        @Nullable Object[] shown = group.spellings.keySet().stream()
+        @Nullable
+        Object[] shown = group.spellings.keySet().stream()
                 .map(RowKey::values)
                 .min(Comparator.comparing(values -> JsonValues.toJson(Arrays.asList(values))))
                 .orElse(new Object[0]);
@@ -98,7 +105,10 @@ final class GroupOperator implements ViewOperator {
         group.entryKey = key;
         StringBuilder json = new StringBuilder("{");
         for (int i = 0; i < labels.size(); i++) {
-            JsonValues.append(json.append(i == 0 ? "" : ",").append(labels.get(i)), i < width ? shown[i] : group.measures[i - width].result(), false);
+            JsonValues.append(
+                    json.append(i == 0 ? "" : ",").append(labels.get(i)),
+                    i < width ? shown[i] : group.measures[i - width].result(),
+                    false);
         }
         Delta entry = Delta.entry(output, key, json.append('}').toString());
         return old == null || old.equals(key) ? Stream.of(entry) : Stream.of(Delta.entry(output, old, null), entry);

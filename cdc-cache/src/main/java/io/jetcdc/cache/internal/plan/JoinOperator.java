@@ -1,20 +1,21 @@
 package io.jetcdc.cache.internal.plan;
 
+import io.jetcdc.CdcException;
+import io.jetcdc.cache.internal.spec.NodeSpec;
+import io.jetcdc.internal.model.json.JsonValues;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.jetcdc.CdcException;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.Iterator;
-import io.jetcdc.internal.model.json.JsonValues;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import io.jetcdc.cache.internal.spec.NodeSpec;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Adds one field to rows: the array of their children, or the row that they look up. Either side may come first.
  *
@@ -36,11 +37,15 @@ final class JoinOperator implements ViewOperator {
 
     /** The rows of both sides that have one key; each is a {@link JoinSide}. */
     private static final class Match {
-        @Nullable Object owners;
-        @Nullable Object linked;
+        @Nullable
+        Object owners;
+
+        @Nullable
+        Object linked;
 
         /** The owners that the open epoch has brought. */
-        @Nullable Object fresh;
+        @Nullable
+        Object fresh;
 
         boolean listed;
         boolean linkedChanged;
@@ -97,7 +102,8 @@ final class JoinOperator implements ViewOperator {
             public boolean hasNext() {
                 while (!owners.hasNext() && due.hasNext()) {
                     Match match = due.next();
-                    owners = JoinSide.rows(match.linkedChanged ? match.owners : match.fresh).iterator();
+                    owners = JoinSide.rows(match.linkedChanged ? match.owners : match.fresh)
+                            .iterator();
                     field = owners.hasNext() ? field(JoinSide.rows(match.linked)) : "";
                     match.fresh = null;
                     match.listed = false;
@@ -114,7 +120,12 @@ final class JoinOperator implements ViewOperator {
                 Delta owner = owners.next();
                 String json = Objects.requireNonNull(owner.json);
                 requireFits((long) json.length() + field.length());
-                return new Delta(output, nextKey(owner), owner.id, owner.values, json.length() > 1 ? json + ',' + field : json + field);
+                return new Delta(
+                        output,
+                        nextKey(owner),
+                        owner.id,
+                        owner.values,
+                        json.length() > 1 ? json + ',' + field : json + field);
             }
         };
     }
@@ -130,7 +141,8 @@ final class JoinOperator implements ViewOperator {
             Arrays.sort(children, this::compare);
             text.append('[');
             for (int i = 0; i < children.length; i++) {
-                requireFits(text.append(i == 0 ? "" : ",").append(children[i].json).length());
+                requireFits(
+                        text.append(i == 0 ? "" : ",").append(children[i].json).length());
             }
             text.append(']');
         } else {
@@ -147,7 +159,8 @@ final class JoinOperator implements ViewOperator {
         int from = link.node().links().size() + 1;
         int order = 0;
         for (int i = from; order == 0 && i < Math.max(a.values.length, b.values.length); i++) {
-            order = ValueOrder.compare(i < a.values.length ? a.values[i] : a.id, i < b.values.length ? b.values[i] : b.id);
+            order = ValueOrder.compare(
+                    i < a.values.length ? a.values[i] : a.id, i < b.values.length ? b.values[i] : b.id);
         }
         return order;
     }
@@ -156,7 +169,8 @@ final class JoinOperator implements ViewOperator {
         if (characters > MAX_CHARACTERS) {
             throw new CdcException(
                     CdcException.Kind.DATA,
-                    "An entry of the view '" + view + "' has more than " + MAX_CHARACTERS + " characters with its field '" + link.field() + "'.",
+                    "An entry of the view '" + view + "' has more than " + MAX_CHARACTERS
+                            + " characters with its field '" + link.field() + "'.",
                     "show fewer columns or rows there, or make the children the documents.");
         }
     }

@@ -1,14 +1,14 @@
 package io.jetcdc.cache.internal.plan;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The rows on one side of a join that have one key, by id. Most keys have few and there are millions of keys, so a side is
  * null, a {@link Delta}, an array of them or, only beyond that, a map.
@@ -17,8 +17,6 @@ final class JoinSide {
     private static final int FEW = 8;
 
     private JoinSide() {}
-
-    
 
     static @Nullable Delta get(@Nullable Object side, Object id) {
         if (side instanceof Map<?, ?> many) {
@@ -54,7 +52,8 @@ final class JoinSide {
             rows[size++] = row;
         }
         if (size > FEW) {
-            return Stream.of(rows).collect(Collectors.toMap(each -> each.id, each -> each, (one, other) -> one, HashMap::new));
+            return Stream.of(rows)
+                    .collect(Collectors.toMap(each -> each.id, each -> each, (one, other) -> one, HashMap::new));
         }
         return size == 0 ? null : size == 1 ? rows[0] : size == rows.length ? rows : Arrays.copyOf(rows, size);
     }

@@ -1,13 +1,14 @@
 package io.jetcdc.cache.internal.plan;
 
-import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.model.row.Column;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.internal.transform.state.ValueKeys;
 import io.jetcdc.internal.model.row.ValueType;
+import io.jetcdc.internal.spi.Collation;
+import io.jetcdc.internal.transform.state.ValueKeys;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The columns of a table that a view groups or joins by. */
 final class KeyColumns {
     private final RowFeed feed;
@@ -28,7 +29,8 @@ final class KeyColumns {
             collations[i] = text && !column.array() ? texts.collationOf(schema.id(), column.name()) : null;
             if (column.array() || column.type() == ValueType.JSON || (text && collations[i] == null)) {
                 throw feed.refusal(
-                        "groups or joins by " + describe(i) + ", and only the database can tell which values of that type or collation are equal.",
+                        "groups or joins by " + describe(i)
+                                + ", and only the database can tell which values of that type or collation are equal.",
                         "use another column, such as a generated one of plain text.");
             }
         }
@@ -64,7 +66,13 @@ final class KeyColumns {
             int index = indexes[i];
             Collation collation = collations[i];
             if (collation != null) {
-                texts.prepare(collation, rows.stream().map(row -> row[index]).filter(String.class::isInstance).map(String.class::cast).toList());
+                texts.prepare(
+                        collation,
+                        rows.stream()
+                                .map(row -> row[index])
+                                .filter(String.class::isInstance)
+                                .map(String.class::cast)
+                                .toList());
             }
         }
     }
@@ -73,12 +81,15 @@ final class KeyColumns {
     void requireLike(KeyColumns other, String field) {
         if (size() != other.size()) {
             throw feed.refusal(
-                    "joins " + size() + " columns of " + schema.id() + " with " + other.size() + " of " + other.schema.id() + " for '" + field + "'.",
+                    "joins " + size() + " columns of " + schema.id() + " with " + other.size() + " of "
+                            + other.schema.id() + " for '" + field + "'.",
                     "name one column for each column of the primary key, in its order.");
         }
         for (int i = 0; i < size(); i++) {
             if (!kind(i).equals(other.kind(i))) {
-                throw feed.refusal("joins " + describe(i) + " with " + other.describe(i) + ", which are not compared alike.", "give both the same type and collation.");
+                throw feed.refusal(
+                        "joins " + describe(i) + " with " + other.describe(i) + ", which are not compared alike.",
+                        "give both the same type and collation.");
             }
         }
     }
@@ -93,7 +104,8 @@ final class KeyColumns {
 
     private String describe(int i) {
         Collation collation = collations[i];
-        return schema.id() + "." + column(i).name() + " (" + column(i).sqlType() + (collation == null ? "" : ", " + collation.name()) + ")";
+        return schema.id() + "." + column(i).name() + " (" + column(i).sqlType()
+                + (collation == null ? "" : ", " + collation.name()) + ")";
     }
 
     private Column column(int i) {

@@ -1,22 +1,23 @@
 package io.jetcdc.cache.internal.plan;
 
-import io.jetcdc.internal.model.row.Absent;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import com.hazelcast.function.PredicateEx;
 import io.jetcdc.CdcException;
+import io.jetcdc.RecordPart;
+import io.jetcdc.internal.model.record.RowPart;
+import io.jetcdc.internal.model.row.Absent;
 import io.jetcdc.internal.model.row.Column;
-import java.util.function.Consumer;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.transform.state.StoredRow;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import com.hazelcast.function.PredicateEx;
-import io.jetcdc.RecordPart;
-import io.jetcdc.internal.model.record.RowPart;
-import io.jetcdc.internal.transform.state.StoredRow;
-import io.jetcdc.internal.model.row.TableSchema;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Turns the changes of a table into the {@link Delta}s of one place in one view. */
 public abstract class RowFeed {
     final String view;
@@ -43,7 +44,8 @@ public abstract class RowFeed {
     }
 
     /** What an epoch has done to a row. */
-    public record Change(Object id, @Nullable Image before, @Nullable Image after) {}
+    public record Change(
+            Object id, @Nullable Image before, @Nullable Image after) {}
 
     RowFeed(String view, String table, @Nullable PredicateEx<RecordPart> filter) {
         this.view = view;
@@ -94,7 +96,9 @@ public abstract class RowFeed {
         List<String> names = schema.columns().stream().map(Column::name).toList();
         for (String column : columns) {
             if (!names.contains(column)) {
-                throw refusal("needs the column '" + column + "', and " + table + " has only " + names + ".", "correct the view, or the source's lists of columns.");
+                throw refusal(
+                        "needs the column '" + column + "', and " + table + " has only " + names + ".",
+                        "correct the view, or the source's lists of columns.");
             }
         }
         return columns.stream().mapToInt(names::indexOf).toArray();

@@ -1,23 +1,24 @@
 package io.jetcdc.cache.internal.plan;
 
-import java.util.concurrent.CancellationException;
-import io.jetcdc.internal.spi.Collation;
-import java.util.Collection;
-import io.jetcdc.internal.spi.ConnectionLostException;
-import io.jetcdc.internal.spi.Database;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
-import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.internal.capture.SqlCapture;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.spi.Collation;
+import io.jetcdc.internal.spi.ConnectionLostException;
+import io.jetcdc.internal.spi.Database;
+import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.internal.spi.TableView;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** What a cache asks the database beside its rows. It connects when first used, and waits for a server that is away. */
 public final class ServerCatalog implements TextComparison, AutoCloseable {
     /** The characters of texts and weights that are remembered. */
@@ -70,8 +71,10 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
         Map<TableId, Map<String, Collation>> now = new HashMap<>();
         try {
             return used.entrySet().stream().anyMatch(column -> {
-                Map<String, Collation> table = now.computeIfAbsent(column.getKey().getKey(), database()::collations);
-                return !table.isEmpty() && !column.getValue().equals(table.get(column.getKey().getValue()));
+                Map<String, Collation> table =
+                        now.computeIfAbsent(column.getKey().getKey(), database()::collations);
+                return !table.isEmpty()
+                        && !column.getValue().equals(table.get(column.getKey().getValue()));
             });
         } catch (ConnectionLostException e) {
             close();
@@ -89,7 +92,10 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
             remembered = 0;
         }
         Map<String, String> known = weights.computeIfAbsent(collation, absent -> new HashMap<>());
-        List<String> unknown = texts.stream().filter(text -> !known.containsKey(text)).distinct().toList();
+        List<String> unknown = texts.stream()
+                .filter(text -> !known.containsKey(text))
+                .distinct()
+                .toList();
         List<String> answers = unknown.isEmpty() ? List.of() : ask(server -> server.weights(collation, unknown));
         for (int i = 0; i < unknown.size(); i++) {
             known.put(unknown.get(i), answers.get(i));
@@ -109,7 +115,9 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
             return text.substring(0, end);
         }
         String weight = weights.getOrDefault(collation, Map.of()).get(text);
-        return weight != null ? weight : ask(server -> server.weights(collation, List.of(text))).get(0);
+        return weight != null
+                ? weight
+                : ask(server -> server.weights(collation, List.of(text))).get(0);
     }
 
     @Override

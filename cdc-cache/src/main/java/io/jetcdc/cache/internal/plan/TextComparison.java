@@ -1,13 +1,15 @@
 package io.jetcdc.cache.internal.plan;
 
+import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.spi.Collation;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
-import io.jetcdc.internal.model.row.TableId;
+
 /** Tells which texts the database finds equal. */
 public interface TextComparison {
     /** Returns how a column is compared, or null if that cannot be done outside the database. */
-    @Nullable Collation collationOf(TableId table, String column);
+    @Nullable
+    Collation collationOf(TableId table, String column);
 
     /** Makes {@link #weightOf} quick for some texts. */
     void prepare(Collation collation, Collection<String> texts);

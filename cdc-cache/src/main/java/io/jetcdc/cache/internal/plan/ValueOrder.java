@@ -1,11 +1,12 @@
 package io.jetcdc.cache.internal.plan;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
 import io.jetcdc.internal.model.json.JsonValues;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Orders the values of a column: numbers, dates and times as the database does, and all else by its characters or bytes. */
 final class ValueOrder {
     private ValueOrder() {}
@@ -27,7 +28,11 @@ final class ValueOrder {
     /** Also orders the server's texts for what Java's types cannot hold: infinities, NaN and dates with zeros. */
     static int compareOdd(Object a, Object b) {
         int order = Integer.compare(rank(a), rank(b));
-        return order != 0 ? order : JsonValues.toText(a).replace(' ', 'T').compareTo(JsonValues.toText(b).replace(' ', 'T'));
+        return order != 0
+                ? order
+                : JsonValues.toText(a)
+                        .replace(' ', 'T')
+                        .compareTo(JsonValues.toText(b).replace(' ', 'T'));
     }
 
     private static int rank(Object value) {

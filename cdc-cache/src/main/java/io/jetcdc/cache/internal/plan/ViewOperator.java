@@ -1,7 +1,8 @@
 package io.jetcdc.cache.internal.plan;
 
-import java.util.function.Consumer;
 import java.util.Iterator;
+import java.util.function.Consumer;
+
 /** One processor's share of a join or an aggregate. */
 public interface ViewOperator {
     /** Takes a delta of the open epoch. Those from different processors come in any order. */

@@ -1,18 +1,19 @@
 package io.jetcdc.cache.internal.plan;
 
 import io.jetcdc.cache.internal.spec.AggregateSpec;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import io.jetcdc.cache.internal.spec.DocumentSpec;
-import java.util.function.Function;
+import io.jetcdc.cache.internal.spec.NodeSpec;
+import io.jetcdc.cache.internal.spec.ViewSpec;
+import io.jetcdc.internal.model.row.TableSchema;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.jetcdc.cache.internal.spec.NodeSpec;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.cache.internal.spec.ViewSpec;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The steps of some views, each at a level after those that feed it, and the {@link RowFeed}s that they start from. A row
  * of a document passes one join for each of its links, and then becomes a child, a lookup or an entry.
@@ -27,7 +28,9 @@ public final class ViewPlan {
     /** A join or an aggregate; or, without a factory, the map of the view that has its number. */
     private static final class Step {
         int level;
-        @Nullable Function<Predicate<Object>, ViewOperator> factory;
+
+        @Nullable
+        Function<Predicate<Object>, ViewOperator> factory;
     }
 
     /** The two sides of a join; the parent's key for it has the given place among its keys. */
@@ -101,7 +104,8 @@ public final class ViewPlan {
     }
 
     /** Adds the joins of a node, and returns the level of the last. */
-    private int add(String view, NodeSpec node, NodeSpec.@Nullable Link parent, int output, Consumer<DocumentFeed> made) {
+    private int add(
+            String view, NodeSpec node, NodeSpec.@Nullable Link parent, int output, Consumer<DocumentFeed> made) {
         int first = steps.size();
         int count = node.links().size();
         node.links().forEach(link -> steps.add(new Step()));
@@ -113,7 +117,12 @@ public final class ViewPlan {
             int place = i;
             NodeSpec.Link link = node.links().get(i);
             int next = i == count - 1 ? output : 2 * (first + i + 1);
-            int below = add(view, link.node(), link, 2 * (first + i) + 1, child -> links.add(new LinkedFeeds(link.field(), feed, place, child)));
+            int below = add(
+                    view,
+                    link.node(),
+                    link,
+                    2 * (first + i) + 1,
+                    child -> links.add(new LinkedFeeds(link.field(), feed, place, child)));
             level = Math.max(level, below) + 1;
             steps.get(first + i).level = level;
             steps.get(first + i).factory = owns -> new JoinOperator(view, link, place, place == count - 1, next);

@@ -1,14 +1,22 @@
 package io.jetcdc.cache.internal.spec;
 
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.hazelcast.function.PredicateEx;
 import io.jetcdc.RecordPart;
 import java.io.Serializable;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** One entry for each group of a table's rows. */
-public record AggregateSpec(String name, String table, @Nullable PredicateEx<RecordPart> filter, List<String> groupBy, List<Measure> measures, @Nullable Class<?> valueClass) implements ViewSpec {
+public record AggregateSpec(
+        String name,
+        String table,
+        @Nullable PredicateEx<RecordPart> filter,
+        List<String> groupBy,
+        List<Measure> measures,
+        @Nullable Class<?> valueClass)
+        implements ViewSpec {
 
     public enum Kind {
         COUNT,
@@ -25,7 +33,8 @@ public record AggregateSpec(String name, String table, @Nullable PredicateEx<Rec
         Set<String> fields = new HashSet<>(groupBy);
         for (Measure measure : measures) {
             if (!fields.add(Names.of("A field's name", measure.field))) {
-                throw new IllegalArgumentException("The view '" + name + "' has two fields named '" + measure.field + "'");
+                throw new IllegalArgumentException(
+                        "The view '" + name + "' has two fields named '" + measure.field + "'");
             }
         }
     }
@@ -43,7 +52,8 @@ public record AggregateSpec(String name, String table, @Nullable PredicateEx<Rec
     }
 
     public AggregateSpec with(Kind kind, @Nullable String column, String field) {
-        return new AggregateSpec(name, table, filter, groupBy, Names.plus(measures, new Measure(kind, column, field)), valueClass);
+        return new AggregateSpec(
+                name, table, filter, groupBy, Names.plus(measures, new Measure(kind, column, field)), valueClass);
     }
 
     public AggregateSpec as(Class<?> type) {

@@ -1,16 +1,18 @@
 package io.jetcdc.cache.internal.spec;
 
-import java.util.Arrays;
-import io.jetcdc.internal.runtime.store.JobStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.jetcdc.CdcException;
+
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
+import io.jetcdc.CdcException;
+import io.jetcdc.internal.model.codec.StoredFormat;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.runtime.store.JobStore;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
-import io.jetcdc.internal.model.codec.StoredFormat;
 import java.util.TreeMap;
-import io.jetcdc.internal.model.codec.Wire;
+
 /** What the cluster knows of a cache beyond its job: its maps, how each is defined, and which have been whole. */
 public final class CacheRegistry {
     private static final String MAP_NAME = "__jet.cdc.caches";
@@ -72,7 +74,8 @@ public final class CacheRegistry {
     /** For the cache's job, beside which nobody changes the list. */
     public void markLoaded(Set<String> loaded) {
         Map<String, Listing> maps = new TreeMap<>(maps());
-        maps.replaceAll((map, listing) -> new Listing(listing.origin, listing.digest, listing.loaded || loaded.contains(map)));
+        maps.replaceAll(
+                (map, listing) -> new Listing(listing.origin, listing.digest, listing.loaded || loaded.contains(map)));
         setMaps(maps);
     }
 
@@ -84,7 +87,8 @@ public final class CacheRegistry {
                     if (maps.contains(map)) {
                         throw new CdcException(
                                 CdcException.Kind.DESTINATION,
-                                "The map '" + map + "' belongs to the cache '" + other.getKey().substring(MAPS.length()) + "'.",
+                                "The map '" + map + "' belongs to the cache '"
+                                        + other.getKey().substring(MAPS.length()) + "'.",
                                 "choose another name for it, or destroy that cache.");
                     }
                 }
@@ -96,9 +100,14 @@ public final class CacheRegistry {
     public static void claim(HazelcastInstance instance, String map, String jobId) {
         IMap<String, byte[]> notes = notes(instance);
         byte[] own = jobId.getBytes(UTF_8);
-        for (byte[] held = notes.putIfAbsent(WRITER + map, own); held != null && !Arrays.equals(held, own); held = notes.putIfAbsent(WRITER + map, own)) {
+        for (byte[] held = notes.putIfAbsent(WRITER + map, own);
+                held != null && !Arrays.equals(held, own);
+                held = notes.putIfAbsent(WRITER + map, own)) {
             if (!JobStore.isOver(instance, new String(held, UTF_8))) {
-                throw new CdcException(CdcException.Kind.DESTINATION, "The job " + new String(held, UTF_8) + " writes the map '" + map + "' already.", "choose another name for it.");
+                throw new CdcException(
+                        CdcException.Kind.DESTINATION,
+                        "The job " + new String(held, UTF_8) + " writes the map '" + map + "' already.",
+                        "choose another name for it.");
             }
             notes.remove(WRITER + map, held);
         }

@@ -1,29 +1,37 @@
 package io.jetcdc.cache.internal.spec;
 
-import java.util.stream.Collectors;
+import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
-import java.io.Serializable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * All that a cache holds.
  *
  * @param version the user's word for the code that the functions call
  */
-public record CacheSpec(String name, List<TableSpec> tables, List<ViewSpec> views, boolean keepsRejects, String version) implements Serializable {
+public record CacheSpec(String name, List<TableSpec> tables, List<ViewSpec> views, boolean keepsRejects, String version)
+        implements Serializable {
 
     public CacheSpec {
         Set<String> maps = new HashSet<>();
-        for (String map : Stream.concat(tables.stream().map(TableSpec::map), views.stream().map(ViewSpec::name)).toList()) {
+        for (String map : Stream.concat(
+                        tables.stream().map(TableSpec::map), views.stream().map(ViewSpec::name))
+                .toList()) {
             if (!maps.add(Names.map(map)) || (keepsRejects && !maps.add(Rejects.mapOf(map)))) {
-                throw new IllegalArgumentException("Two parts of '" + name + "' would write the map '" + map + "'. Give one another name");
+                throw new IllegalArgumentException(
+                        "Two parts of '" + name + "' would write the map '" + map + "'. Give one another name");
             }
         }
         for (ViewSpec view : views) {
-            if (view instanceof AggregateSpec aggregate && aggregate.groupBy().isEmpty() && aggregate.measures().isEmpty()) {
-                throw new IllegalArgumentException("The view '" + view.name() + "' neither groups nor computes anything");
+            if (view instanceof AggregateSpec aggregate
+                    && aggregate.groupBy().isEmpty()
+                    && aggregate.measures().isEmpty()) {
+                throw new IllegalArgumentException(
+                        "The view '" + view.name() + "' neither groups nor computes anything");
             }
         }
     }
@@ -39,7 +47,9 @@ public record CacheSpec(String name, List<TableSpec> tables, List<ViewSpec> view
     }
 
     public List<String> maps() {
-        return Stream.concat(tables.stream().map(this::mapsOf), views.stream().map(this::mapsOf)).flatMap(List::stream).toList();
+        return Stream.concat(tables.stream().map(this::mapsOf), views.stream().map(this::mapsOf))
+                .flatMap(List::stream)
+                .toList();
     }
 
     public List<String> mapsOf(TableSpec table) {

@@ -1,15 +1,15 @@
 package io.jetcdc.cache.internal.spec;
 
-import io.jetcdc.internal.model.record.RowPart;
-import java.util.Arrays;
 import io.jetcdc.ChangeRecord;
-import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.model.record.RowPart;
+import io.jetcdc.internal.model.row.Column;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.jetcdc.internal.model.record.RowChange;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** The keys of JSON entries. A key stays the same if a column is renamed or an integer widened. */
 public final class EntryKeys {
     private EntryKeys() {}
@@ -24,12 +24,16 @@ public final class EntryKeys {
         if (only instanceof Integer number) {
             return number.longValue();
         }
-        return only instanceof Long || only instanceof String || only instanceof UUID ? only : JsonValues.toJson(Arrays.asList(key));
+        return only instanceof Long || only instanceof String || only instanceof UUID
+                ? only
+                : JsonValues.toJson(Arrays.asList(key));
     }
 
     /** A group can be NULL, so a text must not look like the key of that one. */
     public static Object ofGroup(@Nullable Object[] group) {
-        return group.length == 1 && group[0] instanceof String text && text.startsWith("[") ? JsonValues.toJson(List.of(text)) : of(group);
+        return group.length == 1 && group[0] instanceof String text && text.startsWith("[")
+                ? JsonValues.toJson(List.of(text))
+                : of(group);
     }
 
     /** Returns the class of the keys that some columns give. */

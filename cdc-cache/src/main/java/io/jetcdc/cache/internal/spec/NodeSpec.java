@@ -1,17 +1,19 @@
 package io.jetcdc.cache.internal.spec;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.hazelcast.function.PredicateEx;
 import io.jetcdc.RecordPart;
 import java.io.Serializable;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A table's place in a document.
  *
  * @param columns those to show; none stands for all
  */
-public record NodeSpec(String table, @Nullable PredicateEx<RecordPart> filter, List<String> columns, List<Link> links) implements Serializable {
+public record NodeSpec(String table, @Nullable PredicateEx<RecordPart> filter, List<String> columns, List<Link> links)
+        implements Serializable {
     /** Each can cost a thread on every member. */
     public static final int MAX_LINKS = 64;
 
@@ -41,7 +43,8 @@ public record NodeSpec(String table, @Nullable PredicateEx<RecordPart> filter, L
         Link link = new Link(field, many, node, Names.columns("The foreign key of '" + field + "'", foreignKey));
         NodeSpec linked = new NodeSpec(table, filter, columns, Names.plus(links, link));
         if (linked.nodes().count() - 1 > MAX_LINKS) {
-            throw new IllegalArgumentException("A document can have " + MAX_LINKS + " children and lookups at most; split it into several views");
+            throw new IllegalArgumentException(
+                    "A document can have " + MAX_LINKS + " children and lookups at most; split it into several views");
         }
         return linked;
     }

@@ -1,9 +1,10 @@
 package io.jetcdc.cache.internal.spec;
 
-import io.jetcdc.CdcException;
 import com.hazelcast.core.HazelcastJsonValue;
-import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.CdcException;
 import io.jetcdc.ParsingException;
+import io.jetcdc.internal.model.json.JsonValues;
+
 /** What a map of rejects holds for a row or an entry that does not fit its class. */
 public final class Rejects {
     private Rejects() {}
@@ -13,7 +14,8 @@ public final class Rejects {
     }
 
     public static HazelcastJsonValue of(ParsingException problem, String json) {
-        return new HazelcastJsonValue("{\"error\":" + JsonValues.toJson(problem.getMessage()) + ",\"row\":" + json + "}");
+        return new HazelcastJsonValue(
+                "{\"error\":" + JsonValues.toJson(problem.getMessage()) + ",\"row\":" + json + "}");
     }
 
     public static CdcException refusal(String map, ParsingException problem) {

@@ -1,13 +1,14 @@
 package io.jetcdc.cache.internal.spec;
 
-import io.jetcdc.ChangeRecord;
-import com.hazelcast.function.FunctionEx;
 import com.hazelcast.core.HazelcastJsonValue;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import com.hazelcast.function.FunctionEx;
+import io.jetcdc.ChangeRecord;
 import io.jetcdc.ParsingException;
 import io.jetcdc.RecordPart;
 import java.io.Serializable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A table and its map.
  *
@@ -15,7 +16,13 @@ import java.io.Serializable;
  * @param valueClass the class of what {@code valueFn} returns, or null if that is not known
  * @param valueFn returns null for a row that is left out, and a {@link RecordPart} for one that is stored as JSON
  */
-public record TableSpec(String table, String map, @Nullable Class<?> keyClass, @Nullable Class<?> valueClass, FunctionEx<RecordPart, ?> valueFn) implements Serializable {
+public record TableSpec(
+        String table,
+        String map,
+        @Nullable Class<?> keyClass,
+        @Nullable Class<?> valueClass,
+        FunctionEx<RecordPart, ?> valueFn)
+        implements Serializable {
 
     /** The value function of a table that is stored as it is, where nothing can fail to fit. */
     public record WholeRow() implements FunctionEx<RecordPart, RecordPart> {
@@ -61,7 +68,9 @@ public record TableSpec(String table, String map, @Nullable Class<?> keyClass, @
     }
 
     private Object keyOf(ChangeRecord record) {
-        return keyClass == null ? EntryKeys.of(record) : Objects.requireNonNull(record.key().toObject(keyClass));
+        return keyClass == null
+                ? EntryKeys.of(record)
+                : Objects.requireNonNull(record.key().toObject(keyClass));
     }
 
     private @Nullable Object valueOf(ChangeRecord record) {

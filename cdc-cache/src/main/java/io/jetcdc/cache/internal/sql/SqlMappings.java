@@ -1,27 +1,28 @@
 package io.jetcdc.cache.internal.sql;
 
-import com.hazelcast.jet.core.ProcessorMetaSupplier;
+import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.core.AbstractProcessor;
-import io.jetcdc.cache.internal.spec.CacheRegistry;
+import com.hazelcast.jet.core.ProcessorMetaSupplier;
+import com.hazelcast.jet.core.ProcessorSupplier;
+import com.hazelcast.jet.core.Watermark;
+import com.hazelcast.jet.pipeline.ServiceFactories;
+import com.hazelcast.jet.pipeline.StreamStage;
+import com.hazelcast.sql.HazelcastSqlException;
+import com.hazelcast.sql.SqlResult;
 import io.jetcdc.CdcException;
 import io.jetcdc.ChangeRecord;
-import java.util.HashMap;
-import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.sql.HazelcastSqlException;
+import io.jetcdc.cache.internal.plan.ServerCatalog;
+import io.jetcdc.cache.internal.spec.CacheRegistry;
+import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.hazelcast.jet.core.ProcessorSupplier;
-import io.jetcdc.internal.model.record.RowChange;
-import io.jetcdc.cache.internal.plan.ServerCatalog;
-import com.hazelcast.jet.pipeline.ServiceFactories;
-import io.jetcdc.internal.capture.SqlCapture;
-import com.hazelcast.sql.SqlResult;
-import com.hazelcast.jet.pipeline.StreamStage;
-import io.jetcdc.internal.model.row.TableId;
-import io.jetcdc.internal.model.row.TableSchema;
-import com.hazelcast.jet.core.Watermark;
+
 /**
  * Keeps the SQL mappings of some maps in line with their tables, where the members have Hazelcast's SQL. A mapping that
  * someone else has made is left alone, and a failure is only logged, since the maps are right without.
@@ -45,11 +46,17 @@ public final class SqlMappings extends AbstractProcessor {
     }
 
     /** With a capture, a table is mapped at the start; without, at its first record. */
-    public static void attach(StreamStage<ChangeRecord> changes, @Nullable SqlCapture<?> capture, List<MapShape> shapes) {
-        changes.filterUsingService(ServiceFactories.nonSharedService(context -> new HashMap<TableId, TableSchema>()), SqlMappings::hasNewSchema)
+    public static void attach(
+            StreamStage<ChangeRecord> changes, @Nullable SqlCapture<?> capture, List<MapShape> shapes) {
+        changes.filterUsingService(
+                        ServiceFactories.nonSharedService(context -> new HashMap<TableId, TableSchema>()),
+                        SqlMappings::hasNewSchema)
                 .setName("new-schemas")
                 .setLocalParallelism(1)
-                .writeTo(JetInternals.singleSink("sql-mappings", ProcessorMetaSupplier.forceTotalParallelismOne(ProcessorSupplier.of(() -> new SqlMappings(capture, shapes)))));
+                .writeTo(JetInternals.singleSink(
+                        "sql-mappings",
+                        ProcessorMetaSupplier.forceTotalParallelismOne(
+                                ProcessorSupplier.of(() -> new SqlMappings(capture, shapes)))));
     }
 
     /** Drops a map's mapping, if it is ours. */
@@ -112,7 +119,9 @@ public final class SqlMappings extends AbstractProcessor {
         for (MapShape shape : shapes) {
             String statement = shape.statement(tables);
             try {
-                if (statement != null && !statement.equals(statements.put(shape.map(), statement)) && claim(member, shape.map())) {
+                if (statement != null
+                        && !statement.equals(statements.put(shape.map(), statement))
+                        && claim(member, shape.map())) {
                     member.getSql().executeUpdate(statement);
                 }
             } catch (HazelcastSqlException e) {
@@ -125,7 +134,8 @@ public final class SqlMappings extends AbstractProcessor {
         if (CacheRegistry.notes(member).containsKey(OURS + map)) {
             return true;
         }
-        try (SqlResult others = member.getSql().execute("SELECT 1 FROM information_schema.mappings WHERE table_name = ?", map)) {
+        try (SqlResult others =
+                member.getSql().execute("SELECT 1 FROM information_schema.mappings WHERE table_name = ?", map)) {
             if (others.iterator().hasNext()) {
                 return false;
             }

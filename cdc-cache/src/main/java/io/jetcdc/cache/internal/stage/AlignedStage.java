@@ -1,12 +1,13 @@
 package io.jetcdc.cache.internal.stage;
 
+import io.jetcdc.cache.internal.plan.Delta;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import io.jetcdc.cache.internal.plan.Delta;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Queue;
+import java.util.stream.IntStream;
+
 /** A stage that takes one epoch at a time from all processors before it. Parcels of a later epoch wait. */
 abstract class AlignedStage extends ViewStage {
     private final List<Queue<Parcel>> waiting = new ArrayList<>();

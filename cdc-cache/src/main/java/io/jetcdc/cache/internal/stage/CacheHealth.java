@@ -1,15 +1,16 @@
 package io.jetcdc.cache.internal.stage;
 
+import io.jetcdc.internal.model.codec.Wire;
 import io.jetcdc.internal.runtime.store.JobStore;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.jetcdc.internal.model.codec.Wire;
+
 /**
  * What a cache's job says of itself at each checkpoint, in its notes.
  *
  * @param time when the checkpoint began, by the cluster's clock; every map has all that the source had read by then
  * @param behind the maps that lack something all the same, each with the reason
- 
+ *
  */
 public record CacheHealth(long time, Map<String, String> behind) {
     private static final String NOTE = "cache/health";
@@ -23,7 +24,6 @@ public record CacheHealth(long time, Map<String, String> behind) {
         notes.put(NOTE, Wire.toBytes(out -> {
             out.writeLong(time);
             Wire.writeStrings(out, behind);
-            
         }));
     }
 }

@@ -1,25 +1,26 @@
 package io.jetcdc.cache.internal.stage;
 
+import com.hazelcast.jet.core.Processor;
+import io.jetcdc.cache.internal.plan.ServerCatalog;
+import io.jetcdc.cache.internal.plan.ViewPlan;
 import io.jetcdc.cache.internal.spec.CacheRegistry;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import io.jetcdc.internal.spi.ControlCommand;
-import java.util.HashSet;
+import io.jetcdc.cache.internal.spec.TableSpec;
+import io.jetcdc.cache.internal.spec.ViewSpec;
+import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.runtime.store.SinkProgress;
+import io.jetcdc.internal.sink.MapSink;
+import io.jetcdc.internal.spi.ControlCommand;
+import io.jetcdc.internal.spi.Reconnects;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.jetcdc.internal.sink.MapSink;
-import com.hazelcast.jet.core.Processor;
-import io.jetcdc.internal.spi.Reconnects;
-import io.jetcdc.cache.internal.plan.ServerCatalog;
 import java.util.Set;
-import io.jetcdc.internal.runtime.store.SinkProgress;
-import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.cache.internal.spec.TableSpec;
 import java.util.TreeMap;
 import java.util.UUID;
-import io.jetcdc.cache.internal.plan.ViewPlan;
-import io.jetcdc.cache.internal.spec.ViewSpec;
+import java.util.stream.Collectors;
+
 /** Has the tables read that the views lack, checks views after DDL, and tells those who wait or ask how far the maps are. */
 final class CacheMonitor {
     private static final String REQUEST = "views/";
@@ -60,7 +61,8 @@ final class CacheMonitor {
         }
         if (!end.held().equals(held)) {
             List<ViewSpec> released = plan.views().stream()
-                    .filter(view -> !Collections.disjoint(view.tables(), held) && Collections.disjoint(view.tables(), end.held()))
+                    .filter(view -> !Collections.disjoint(view.tables(), held)
+                            && Collections.disjoint(view.tables(), end.held()))
                     .toList();
             check(released);
             held = end.held();
@@ -84,7 +86,9 @@ final class CacheMonitor {
             for (String map : job.spec().mapsOf(table)) {
                 SinkProgress sink = sinks.get(MapSink.nameOf(map));
                 note(map, sink == null || !sink.execution().equals(execution) ? "It is starting." : sink.waitsFor());
-                note(map, sink != null && sink.swept() < sink.received() ? "Rows that are gone are being removed." : "");
+                note(
+                        map,
+                        sink != null && sink.swept() < sink.received() ? "Rows that are gone are being removed." : "");
                 note(map, waitsFor(Set.of(table.table())));
             }
         }
@@ -107,7 +111,10 @@ final class CacheMonitor {
 
     private String waitsFor(Set<String> tables) {
         List<String> lacking = tables.stream().filter(held::contains).sorted().toList();
-        return lacking.isEmpty() ? "" : "It waits until " + String.join(", ", lacking) + " can be read to the end, with a primary key, and the log has caught up.";
+        return lacking.isEmpty()
+                ? ""
+                : "It waits until " + String.join(", ", lacking)
+                        + " can be read to the end, with a primary key, and the log has caught up.";
     }
 
     private void report() {

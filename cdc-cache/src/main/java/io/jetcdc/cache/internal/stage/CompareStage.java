@@ -1,17 +1,18 @@
 package io.jetcdc.cache.internal.stage;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.time.Duration;
-import java.util.HashMap;
+import io.jetcdc.Verification;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import io.jetcdc.internal.runtime.store.JobStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import java.util.UUID;
-import io.jetcdc.Verification;
-import io.jetcdc.internal.model.codec.Wire;
+import java.util.function.BiConsumer;
+
 /** Ends a batch job that has worked out the views from the database, and notes how their maps differ. */
 public final class CompareStage extends EntryStage {
     private final long jobId;

@@ -1,17 +1,18 @@
 package io.jetcdc.cache.internal.stage;
 
+import com.hazelcast.jet.core.Processor;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.transform.state.RowShard;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.stream.IntStream;
-import io.jetcdc.internal.runtime.hazelcast.JetInternals;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import com.hazelcast.jet.core.Processor;
 import java.util.Queue;
-import io.jetcdc.internal.transform.state.RowShard;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Knows which of a stage's processors gets what, and packs it into {@link Parcel}s. Every stage is spread alike. */
 final class Dispatcher {
     private static final int PARCEL_ITEMS = 256;
@@ -31,7 +32,8 @@ final class Dispatcher {
                 .filter(partitions -> partitions.length > 0)
                 .sorted(Comparator.comparingInt(partitions -> partitions[0]))
                 .toList();
-        ownerOfPartition = new int[members.stream().mapToInt(partitions -> partitions.length).sum()];
+        ownerOfPartition = new int
+                [members.stream().mapToInt(partitions -> partitions.length).sum()];
         for (int member = 0; member < members.size(); member++) {
             for (int partition : members.get(member)) {
                 ownerOfPartition[partition] = member;
@@ -39,7 +41,12 @@ final class Dispatcher {
         }
         Arrays.setAll(ownerOfShard, this::ownerOfEntry);
         routes = new int[members.size()];
-        Arrays.setAll(routes, member -> IntStream.iterate(0, route -> route + 1).filter(route -> ownerOfEntry(route) == member).findFirst().orElseThrow());
+        Arrays.setAll(
+                routes,
+                member -> IntStream.iterate(0, route -> route + 1)
+                        .filter(route -> ownerOfEntry(route) == member)
+                        .findFirst()
+                        .orElseThrow());
         open = new Parcel[routes.length];
         int[] own = context.processorPartitions();
         self = own.length == 0 ? -1 : ownerOfPartition[own[0]];

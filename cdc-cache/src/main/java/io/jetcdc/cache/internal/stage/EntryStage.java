@@ -1,15 +1,16 @@
 package io.jetcdc.cache.internal.stage;
 
+import io.jetcdc.cache.internal.plan.Delta;
+import io.jetcdc.cache.internal.plan.ViewPlan;
+import io.jetcdc.cache.internal.spec.ViewSpec;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.jetcdc.cache.internal.plan.Delta;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.jetcdc.cache.internal.plan.ViewPlan;
-import io.jetcdc.cache.internal.spec.ViewSpec;
+
 /** The last stage. It gathers the entries of each view, and lets them go at the end of an epoch that holds none of its tables. */
 abstract class EntryStage extends AlignedStage {
     /** Stands for the JSON of an entry that is to be removed. */
@@ -50,7 +51,9 @@ abstract class EntryStage extends AlignedStage {
     protected void init(Context context) {
         super.init(context);
         for (ViewSpec view : job.spec().views()) {
-            List<ViewMap> maps = job.spec().mapsOf(view).stream().map(name -> new ViewMap(context, view, name, job.spec().keepsRejects())).toList();
+            List<ViewMap> maps = job.spec().mapsOf(view).stream()
+                    .map(name -> new ViewMap(context, view, name, job.spec().keepsRejects()))
+                    .toList();
             views.add(new Gathered(view.tables(), maps));
         }
     }

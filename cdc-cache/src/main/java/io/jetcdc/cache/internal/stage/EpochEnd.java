@@ -2,6 +2,7 @@ package io.jetcdc.cache.internal.stage;
 
 import java.util.Set;
 import java.util.TreeSet;
+
 /**
  * Ends an epoch.
  *

@@ -1,19 +1,20 @@
 package io.jetcdc.cache.internal.stage;
 
-import java.util.ArrayList;
 import io.jetcdc.cache.internal.spec.CacheSpec;
-import java.util.stream.Collectors;
 import io.jetcdc.internal.model.record.CommitPoint;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.transform.state.RowShard;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.jetcdc.internal.model.record.RowChange;
-import io.jetcdc.internal.transform.state.RowShard;
 import java.util.Set;
-import io.jetcdc.internal.model.row.TableId;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sends each record of the views' tables to the processor that remembers its row, and ends epochs at commit points.
  * Only the log has those, so one router ends all epochs. The rest pass on rows of a snapshot, which checkpoints keep apart
@@ -79,7 +80,9 @@ final class EpochRouter extends ViewStage {
 
     private void endEpoch() {
         if (point != null) {
-            dispatcher().endEpoch(new EpochEnd(point.unsettled().stream().map(TableId::toString).collect(Collectors.toSet()), Set.of()));
+            dispatcher()
+                    .endEpoch(new EpochEnd(
+                            point.unsettled().stream().map(TableId::toString).collect(Collectors.toSet()), Set.of()));
             point = null;
             endedAt = System.nanoTime();
         }
@@ -90,7 +93,8 @@ final class EpochRouter extends ViewStage {
         Dispatcher to = dispatcher();
         for (RowChange record : waiting) {
             if (RowShard.isForAll(record) || (record.operation().isRowChange() && !record.hasKey())) {
-                IntStream.range(0, to.processors()).forEach(processor -> to.send(processor, record, record.heapBytes()));
+                IntStream.range(0, to.processors())
+                        .forEach(processor -> to.send(processor, record, record.heapBytes()));
             } else if (record.operation().isRowChange()) {
                 to.send(to.processors() == 1 ? 0 : to.ownerOfRow(RowStage.keyOf(record)), record, record.heapBytes());
             }

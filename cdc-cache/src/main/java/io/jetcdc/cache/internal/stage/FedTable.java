@@ -1,16 +1,17 @@
 package io.jetcdc.cache.internal.stage;
 
+import io.jetcdc.cache.internal.plan.RowFeed;
+import io.jetcdc.internal.transform.state.RowShard;
+import io.jetcdc.internal.transform.state.StoredRow;
+import io.jetcdc.internal.transform.state.TableRows;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.jetcdc.cache.internal.plan.RowFeed;
-import io.jetcdc.internal.transform.state.RowShard;
-import io.jetcdc.internal.transform.state.StoredRow;
 import java.util.stream.Stream;
-import io.jetcdc.internal.transform.state.TableRows;
+import org.jspecify.annotations.Nullable;
+
 /** One processor's part of a table, and what has happened to it since the views last heard. */
 final class FedTable implements RowShard.Listener {
     final String name;
@@ -28,7 +29,8 @@ final class FedTable implements RowShard.Listener {
     /** Null until the views have been told of all rows. */
     private @Nullable Map<Object, Edit> edits;
 
-    private record Edit(@Nullable StoredRow before, @Nullable StoredRow after) {}
+    private record Edit(
+            @Nullable StoredRow before, @Nullable StoredRow after) {}
 
     FedTable(String name, List<RowFeed> feeds) {
         this.name = name;
@@ -43,7 +45,9 @@ final class FedTable implements RowShard.Listener {
     }
 
     Stream<TableRows> partsIn(List<RowShard> shards) {
-        return shards.stream().flatMap(shard -> shard.tables().stream()).filter(part -> part.table().table().toString().equals(name));
+        return shards.stream()
+                .flatMap(shard -> shard.tables().stream())
+                .filter(part -> part.table().table().toString().equals(name));
     }
 
     /** Returns the changes since the last call. No row may change until they have been read. */
@@ -60,7 +64,10 @@ final class FedTable implements RowShard.Listener {
                     .iterator();
         }
         return taken.entrySet().stream()
-                .map(edit -> new RowFeed.Change(edit.getKey(), RowFeed.Image.of(edit.getValue().before), RowFeed.Image.of(edit.getValue().after)))
+                .map(edit -> new RowFeed.Change(
+                        edit.getKey(),
+                        RowFeed.Image.of(edit.getValue().before),
+                        RowFeed.Image.of(edit.getValue().after)))
                 .iterator();
     }
 }

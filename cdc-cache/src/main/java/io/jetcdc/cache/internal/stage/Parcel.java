@@ -1,16 +1,17 @@
 package io.jetcdc.cache.internal.stage;
 
-import java.util.ArrayList;
-import com.hazelcast.nio.serialization.DataSerializable;
-import io.jetcdc.cache.internal.plan.Delta;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.hazelcast.nio.ObjectDataInput;
 import com.hazelcast.nio.ObjectDataOutput;
+import com.hazelcast.nio.serialization.DataSerializable;
+import io.jetcdc.cache.internal.plan.Delta;
 import io.jetcdc.internal.model.record.RecordCodec;
 import io.jetcdc.internal.model.record.RowChange;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Records or deltas on their way from one processor to another, and perhaps the end of their epoch. It is never stored. */
 public final class Parcel implements DataSerializable {
     /** A key that Jet partitions to the receiver. */
@@ -18,7 +19,10 @@ public final class Parcel implements DataSerializable {
 
     int sender;
     List<Object> items = new ArrayList<>();
-    @Nullable EpochEnd end;
+
+    @Nullable
+    EpochEnd end;
+
     long bytes;
 
     @Override

@@ -1,12 +1,13 @@
 package io.jetcdc.cache.internal.stage;
 
+import com.hazelcast.cluster.Member;
+import com.hazelcast.jet.RestartableException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import com.hazelcast.cluster.Member;
-import org.jspecify.annotations.Nullable;
-import com.hazelcast.jet.RestartableException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Writes the entries of the views. One of its processors also runs the {@link CacheMonitor}. */
 final class PublishStage extends EntryStage {
     private final Set<Member> members = new HashSet<>();

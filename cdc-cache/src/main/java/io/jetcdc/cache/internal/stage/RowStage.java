@@ -1,38 +1,38 @@
 package io.jetcdc.cache.internal.stage;
 
+import com.hazelcast.jet.RestartableException;
+import com.hazelcast.jet.Traverser;
+import com.hazelcast.jet.config.ProcessingGuarantee;
+import io.jetcdc.Operation;
+import io.jetcdc.cache.internal.plan.RowFeed;
+import io.jetcdc.cache.internal.plan.ServerCatalog;
+import io.jetcdc.cache.internal.plan.ViewPlan;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.runtime.store.SourceListing;
+import io.jetcdc.internal.spi.Reconnects;
+import io.jetcdc.internal.transform.state.RowMemory;
+import io.jetcdc.internal.transform.state.RowShard;
+import io.jetcdc.internal.transform.state.TableRows;
+import io.jetcdc.internal.transform.state.ValueKeys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
-import io.jetcdc.internal.runtime.store.JobStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.jetcdc.Operation;
-import com.hazelcast.jet.config.ProcessingGuarantee;
 import java.util.Queue;
-import io.jetcdc.internal.spi.Reconnects;
-import com.hazelcast.jet.RestartableException;
-import io.jetcdc.internal.model.record.RowChange;
-import io.jetcdc.cache.internal.plan.RowFeed;
-import io.jetcdc.internal.transform.state.RowMemory;
-import io.jetcdc.internal.transform.state.RowShard;
-import io.jetcdc.internal.transform.state.SegmentStore;
-import io.jetcdc.cache.internal.plan.ServerCatalog;
 import java.util.Set;
-import io.jetcdc.internal.runtime.store.SourceListing;
-import io.jetcdc.internal.model.row.SourceTable;
-import io.jetcdc.internal.model.row.TableId;
-import io.jetcdc.internal.transform.state.TableRows;
 import java.util.concurrent.TimeUnit;
-import com.hazelcast.jet.Traverser;
-import io.jetcdc.internal.transform.state.ValueKeys;
-import io.jetcdc.cache.internal.plan.ViewPlan;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Remembers the rows of the views' tables. At the end of an epoch it tells the views of those tables that are not held. */
 final class RowStage extends ViewStage {
     private static final int CHANGES_AT_ONCE = 256;
@@ -58,7 +58,9 @@ final class RowStage extends ViewStage {
     RowStage(ViewJob job) {
         this.job = job;
         this.plan = new ViewPlan(job.spec().views());
-        plan.feeds().stream().collect(Collectors.groupingBy(RowFeed::table)).forEach((name, fed) -> tables.put(name, new FedTable(name, fed)));
+        plan.feeds().stream()
+                .collect(Collectors.groupingBy(RowFeed::table))
+                .forEach((name, fed) -> tables.put(name, new FedTable(name, fed)));
     }
 
     static Object keyOf(RowChange record) {
@@ -71,7 +73,9 @@ final class RowStage extends ViewStage {
         boolean saves = context.processingGuarantee() != ProcessingGuarantee.NONE && !tables.isEmpty();
         memory = new RowMemory(
                 RowMemory.ownedBy(context),
-                saves ? job.openState(context) : null, JobStore.of(context).jobId(), job.isRegistered());
+                saves ? job.openState(context) : null,
+                JobStore.of(context).jobId(),
+                job.isRegistered());
         catalog = new ServerCatalog(job.capture(), new Reconnects(context.logger()));
     }
 
@@ -153,7 +157,8 @@ final class RowStage extends ViewStage {
     }
 
     private void apply(RowMemory rows, RowChange record) {
-        FedTable table = Objects.requireNonNull(byId.computeIfAbsent(record.tableSchema().id(), id -> tables.get(id.toString())));
+        FedTable table = Objects.requireNonNull(
+                byId.computeIfAbsent(record.tableSchema().id(), id -> tables.get(id.toString())));
         if (RowShard.isForAll(record)) {
             shards.forEach(shard -> shard.mark(record, table));
             table.differs &= record.operation() != Operation.SYNC_END;
@@ -161,7 +166,8 @@ final class RowStage extends ViewStage {
         } else if (!record.hasKey()) {
             // The source reads the table again when it has a key.
             if (!table.keyless) {
-                shards.forEach(shard -> shard.spoil(new SourceTable(record.source(), record.tableSchema().id())));
+                shards.forEach(shard -> shard.spoil(
+                        new SourceTable(record.source(), record.tableSchema().id())));
                 survey(table);
                 table.keyless = true;
             }
@@ -195,7 +201,8 @@ final class RowStage extends ViewStage {
 
     /** Keys that were worked out under the old collation would no longer be found. A restart derives all anew. */
     private void requireSameCollations() {
-        if (System.nanoTime() - collationsAt > COLLATION_NANOS || !JobStore.of(context()).requests().isEmpty()) {
+        if (System.nanoTime() - collationsAt > COLLATION_NANOS
+                || !JobStore.of(context()).requests().isEmpty()) {
             collationsAt = System.nanoTime();
             if (Objects.requireNonNull(catalog).hasOtherCollations()) {
                 throw new RestartableException("A column that a view groups or joins by has another collation");
@@ -210,14 +217,22 @@ final class RowStage extends ViewStage {
             String source = job.capture().settings().source().name();
             SourceListing listing = JobStore.of(context()).sources().get(source);
             if (!rows.load(listing == null ? "" : listing.predecessor())) {
-                getLogger().warning("Saved rows of the views of '" + job.spec().name() + "' are lost, so their tables are read again");
+                getLogger()
+                        .warning("Saved rows of the views of '" + job.spec().name()
+                                + "' are lost, so their tables are read again");
             }
             shards = rows.shards();
             for (RowShard shard : shards) {
-                shard.retain(table -> table.source().equals(source) && tables.containsKey(table.table().toString()));
+                shard.retain(table -> table.source().equals(source)
+                        && tables.containsKey(table.table().toString()));
                 if (!restored) {
-                    // Rows that an earlier job kept can be ahead of its position, in a reading that the source has forgotten.
-                    shard.tables().stream().filter(TableRows::isInReading).map(TableRows::table).toList().forEach(shard::spoil);
+                    // Rows that an earlier job kept can be ahead of its position, in a reading that the source has
+                    // forgotten.
+                    shard.tables().stream()
+                            .filter(TableRows::isInReading)
+                            .map(TableRows::table)
+                            .toList()
+                            .forEach(shard::spoil);
                 }
             }
             for (FedTable table : tables.values()) {

@@ -1,17 +1,18 @@
 package io.jetcdc.cache.internal.stage;
 
-import java.util.ArrayDeque;
-import io.jetcdc.cache.internal.spec.CacheSpec;
-import java.util.Collections;
-import java.util.function.Consumer;
 import io.jetcdc.cache.internal.plan.Delta;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Queue;
-import java.util.stream.Stream;
 import io.jetcdc.cache.internal.plan.ViewOperator;
 import io.jetcdc.cache.internal.plan.ViewPlan;
+import io.jetcdc.cache.internal.spec.CacheSpec;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Runs the joins and aggregates of one level, and passes on what is meant for a later one. */
 final class StepStage extends AlignedStage {
     private final ViewPlan plan;
@@ -32,7 +33,8 @@ final class StepStage extends AlignedStage {
     @Override
     protected void init(Context context) {
         super.init(context);
-        operators = plan.operators(level, key -> dispatcher().ownerOf(key) == dispatcher().self());
+        operators = plan.operators(
+                level, key -> dispatcher().ownerOf(key) == dispatcher().self());
     }
 
     @Override

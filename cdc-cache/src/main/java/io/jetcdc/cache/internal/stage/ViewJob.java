@@ -1,24 +1,25 @@
 package io.jetcdc.cache.internal.stage;
 
-import io.jetcdc.cache.internal.spec.CacheSpec;
-import io.jetcdc.CdcException;
-import io.jetcdc.ChangeRecord;
 import com.hazelcast.core.HazelcastInstance;
-import java.util.stream.IntStream;
-import io.jetcdc.internal.runtime.hazelcast.JetInternals;
-import java.util.Map;
-import io.jetcdc.internal.runtime.hazelcast.MapInternals;
-import io.jetcdc.internal.runtime.hazelcast.MapPolicy;
+import com.hazelcast.function.SupplierEx;
 import com.hazelcast.jet.core.Processor;
 import com.hazelcast.jet.core.ProcessorMetaSupplier;
+import com.hazelcast.jet.pipeline.StreamStage;
+import io.jetcdc.CdcException;
+import io.jetcdc.ChangeRecord;
+import io.jetcdc.cache.internal.plan.ServerCatalog;
+import io.jetcdc.cache.internal.plan.ViewPlan;
+import io.jetcdc.cache.internal.spec.CacheSpec;
+import io.jetcdc.internal.capture.SqlCapture;
+import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import io.jetcdc.internal.runtime.hazelcast.MapInternals;
+import io.jetcdc.internal.runtime.hazelcast.MapPolicy;
 import io.jetcdc.internal.transform.state.SegmentStore;
 import java.io.Serializable;
-import io.jetcdc.cache.internal.plan.ServerCatalog;
-import io.jetcdc.internal.capture.SqlCapture;
-import com.hazelcast.jet.pipeline.StreamStage;
-import com.hazelcast.function.SupplierEx;
-import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.cache.internal.plan.ViewPlan;
+import java.util.Map;
+import java.util.stream.IntStream;
+
 /**
  * Adds the stages of views to a pipeline, which must not preserve order, as that would set their parallelism.
  *
@@ -51,25 +52,31 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
                 if (schema == null || schema.keySize() == 0) {
                     throw new CdcException(
                             CdcException.Kind.SET_UP,
-                            "'" + spec.name() + "' needs " + table + (schema == null ? ", and the source finds no such table with a primary key." : ", which has no primary key."),
+                            "'" + spec.name() + "' needs " + table
+                                    + (schema == null
+                                            ? ", and the source finds no such table with a primary key."
+                                            : ", which has no primary key."),
                             "write its name as the database does, in the same case; give it a primary key; and let the source and its user read it.");
                 }
             }
             ViewPlan plan = new ViewPlan(spec.views());
             spec.views().forEach(view -> plan.check(view, schemas::get, catalog));
         }
-        }
+    }
 
     /** Fails if a map is configured to drop entries, or to hold them elsewhere than a view expects. It runs on a member. */
     public void checkMaps(HazelcastInstance instance) {
         for (String map : spec.maps()) {
-            String setting = MapInternals.hasOwnPartitioning(instance.getMap(map)) && spec.tables().stream().noneMatch(table -> table.map().equals(map))
+            String setting = MapInternals.hasOwnPartitioning(instance.getMap(map))
+                            && spec.tables().stream()
+                                    .noneMatch(table -> table.map().equals(map))
                     ? "a partitioning strategy"
                     : MapPolicy.of(instance, map).shedding();
             if (!setting.isEmpty()) {
                 throw new CdcException(
                         CdcException.Kind.DESTINATION,
-                        "The map '" + map + "' has " + setting + " in its configuration, so it could not be kept equal to the database.",
+                        "The map '" + map + "' has " + setting
+                                + " in its configuration, so it could not be kept equal to the database.",
                         "give it a configuration without that, perhaps in place of the default one.");
             }
         }
@@ -84,15 +91,20 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
     }
 
     private void end(StreamStage<ChangeRecord> changes, SupplierEx<Processor> last) {
-        StreamStage<Parcel> stage = changes.<Parcel>customTransform("view-epochs", () -> new EpochRouter(spec)).setLocalParallelism(1);
+        StreamStage<Parcel> stage = changes.<Parcel>customTransform("view-epochs", () -> new EpochRouter(spec))
+                .setLocalParallelism(1);
         stage = next(stage, "view-rows", () -> new RowStage(this));
-        for (int level : IntStream.rangeClosed(1, new ViewPlan(spec.views()).levels()).toArray()) {
+        for (int level :
+                IntStream.rangeClosed(1, new ViewPlan(spec.views()).levels()).toArray()) {
             stage = next(stage, "view-level-" + level, () -> new StepStage(spec, level));
         }
-        stage.writeTo(JetInternals.<Parcel>partitionedSink("view-entries", ProcessorMetaSupplier.of(1, last), parcel -> parcel.route));
+        stage.writeTo(JetInternals.<Parcel>partitionedSink(
+                "view-entries", ProcessorMetaSupplier.of(1, last), parcel -> parcel.route));
     }
 
     private static StreamStage<Parcel> next(StreamStage<Parcel> stage, String name, SupplierEx<Processor> processor) {
-        return stage.groupingKey(parcel -> parcel.route).<Parcel>customTransform(name, processor).setLocalParallelism(1);
+        return stage.groupingKey(parcel -> parcel.route)
+                .<Parcel>customTransform(name, processor)
+                .setLocalParallelism(1);
     }
 }

@@ -1,32 +1,33 @@
 package io.jetcdc.cache.internal.stage;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.jet.core.Processor;
+import com.hazelcast.map.IMap;
+import com.hazelcast.nio.serialization.HazelcastSerializationException;
+import io.jetcdc.ParsingException;
+import io.jetcdc.cache.internal.spec.Rejects;
+import io.jetcdc.cache.internal.spec.ViewSpec;
+import io.jetcdc.internal.model.mapping.RowMapper;
+import io.jetcdc.internal.runtime.hazelcast.MapInternals;
+import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import io.jetcdc.internal.runtime.store.ClusterFailures;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import io.jetcdc.internal.runtime.store.JobStore;
+import io.jetcdc.internal.sink.HazelcastTargetMap;
+import io.jetcdc.internal.sink.TouchedKeys;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import com.hazelcast.core.HazelcastJsonValue;
-import com.hazelcast.nio.serialization.HazelcastSerializationException;
-import io.jetcdc.internal.sink.HazelcastTargetMap;
-import com.hazelcast.map.IMap;
 import java.util.Iterator;
-import io.jetcdc.internal.runtime.store.JobStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.jetcdc.internal.runtime.hazelcast.MapInternals;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.jetcdc.ParsingException;
-import com.hazelcast.jet.core.Processor;
-import io.jetcdc.cache.internal.spec.Rejects;
-import io.jetcdc.internal.model.mapping.RowMapper;
-import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import java.util.Set;
-import io.jetcdc.internal.sink.TouchedKeys;
-import io.jetcdc.cache.internal.spec.ViewSpec;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** One processor's partitions of the map of a view, or of its rejects. One batch at a time keeps each key's writes in order. */
 final class ViewMap {
     private static final int BATCH_ENTRIES = 16_384;
@@ -59,7 +60,8 @@ final class ViewMap {
         this.target = new HazelcastTargetMap(context, name, null);
         this.touched = new TouchedKeys(JobStore.of(context), target);
         Class<?> type = view.valueClass();
-        this.valueFn = type == null ? HazelcastJsonValue::new : RowMapper.documents("an entry of '" + view.name() + "'", type);
+        this.valueFn =
+                type == null ? HazelcastJsonValue::new : RowMapper.documents("an entry of '" + view.name() + "'", type);
         this.keepsRejects = keepsRejects;
         this.rejected = name.equals(view.name()) ? null : new HashSet<>();
     }
@@ -84,7 +86,8 @@ final class ViewMap {
         IMap<Object, Object> map = context.hazelcastInstance().getMap(name);
         for (int partition : map.isEmpty() ? new int[0] : context.processorPartitions()) {
             Set<Object> met = new HashSet<>();
-            for (Iterator<Map.Entry<Object, Object>> stored = MapInternals.entries(map, partition); stored.hasNext(); ) {
+            for (Iterator<Map.Entry<Object, Object>> stored = MapInternals.entries(map, partition);
+                    stored.hasNext(); ) {
                 Map.Entry<Object, Object> entry = stored.next();
                 Object key = target.keyFrom(MapInternals.serializedKey(entry));
                 // The iterator repeats entries when their partition grows.
@@ -105,7 +108,8 @@ final class ViewMap {
     }
 
     /** Returns the serialized value for some JSON, or null if this map has none. */
-    @Nullable Object valueOf(String json) {
+    @Nullable
+    Object valueOf(String json) {
         Object value;
         try {
             value = json.isEmpty() ? null : valueFn.apply(json);
@@ -171,7 +175,9 @@ final class ViewMap {
     /** Equal objects need not serialize alike. */
     private boolean isSame(Object value, Object stored) {
         try {
-            return value.equals(stored) || (Serialized.type(value) == Serialized.type(stored) && Objects.deepEquals(target.object(value), target.object(stored)));
+            return value.equals(stored)
+                    || (Serialized.type(value) == Serialized.type(stored)
+                            && Objects.deepEquals(target.object(value), target.object(stored)));
         } catch (HazelcastSerializationException e) {
             return false;
         }

@@ -1,15 +1,16 @@
 package io.jetcdc.cache.internal.stage;
 
 import com.hazelcast.jet.core.AbstractProcessor;
-import java.util.function.BooleanSupplier;
+import com.hazelcast.jet.core.Inbox;
+import com.hazelcast.jet.core.Watermark;
 import io.jetcdc.CdcException;
 import io.jetcdc.cache.internal.plan.Delta;
-import com.hazelcast.jet.core.Inbox;
-import io.jetcdc.internal.runtime.store.JobStore;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.jetcdc.cache.internal.plan.ViewPlan;
-import com.hazelcast.jet.core.Watermark;
+import io.jetcdc.internal.runtime.store.JobStore;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** What the stages share: they work a little at a time, and finish all that they have taken before a checkpoint. */
 abstract class ViewStage extends AbstractProcessor {
     private @Nullable Context context;

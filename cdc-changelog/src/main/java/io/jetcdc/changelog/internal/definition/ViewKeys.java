@@ -1,18 +1,18 @@
 package io.jetcdc.changelog.internal.definition;
 
+import io.jetcdc.cache.internal.spec.AggregateSpec;
 import io.jetcdc.cache.internal.spec.CacheSpec;
+import io.jetcdc.cache.internal.spec.DocumentSpec;
+import io.jetcdc.cache.internal.spec.Names;
+import io.jetcdc.cache.internal.spec.NodeSpec;
+import io.jetcdc.cache.internal.spec.ViewSpec;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import io.jetcdc.cache.internal.spec.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.jetcdc.cache.internal.spec.ViewSpec;
-import io.jetcdc.cache.internal.spec.AggregateSpec;
-import io.jetcdc.cache.internal.spec.DocumentSpec;
-import io.jetcdc.cache.internal.spec.NodeSpec;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the section {@code views} of a definition, whose values are texts, lists of texts and further sections. */
 public final class ViewKeys {
@@ -34,7 +34,12 @@ public final class ViewKeys {
     /** Returns the views of a whole definition. A table without a schema is in the URL's database, or in PostgreSQL's public. */
     public static CacheSpec of(ChangeLogDefinition definition) {
         boolean postgres = definition.url().scheme().startsWith("postgres");
-        return read(definition.name(), definition, postgres ? "public" : Objects.requireNonNullElse(definition.url().database(), ""));
+        return read(
+                definition.name(),
+                definition,
+                postgres
+                        ? "public"
+                        : Objects.requireNonNullElse(definition.url().database(), ""));
     }
 
     /** Fails unless the section makes sense by itself. */
@@ -47,15 +52,20 @@ public final class ViewKeys {
         if (!definition.has(Setting.MAP) || definition.has(Setting.MAP_CLUSTER)) {
             throw new IllegalArgumentException("Views need a change log to a map in the same cluster");
         } else if (!definition.flag(Setting.REFRESH_ON_SCHEMA_CHANGE, true)) {
-            throw new IllegalArgumentException("Views need " + Setting.REFRESH_ON_SCHEMA_CHANGE.key + ", to stay equal to their tables");
+            throw new IllegalArgumentException(
+                    "Views need " + Setting.REFRESH_ON_SCHEMA_CHANGE.key + ", to stay equal to their tables");
         } else if (of(definition).maps().contains(definition.text(Setting.MAP))) {
-            throw new IllegalArgumentException("A view has the name of the change log's map, '" + definition.text(Setting.MAP) + "'");
+            throw new IllegalArgumentException(
+                    "A view has the name of the change log's map, '" + definition.text(Setting.MAP) + "'");
         }
     }
 
     private static CacheSpec read(String name, ChangeLogDefinition definition, String schema) {
-        ViewKeys views = new ViewKeys(Setting.VIEWS.key, definition.values().getOrDefault(Setting.VIEWS, Map.of()), schema);
-        List<ViewSpec> specs = views.names().stream().map(view -> views.section(view).view(Names.map(view))).toList();
+        ViewKeys views =
+                new ViewKeys(Setting.VIEWS.key, definition.values().getOrDefault(Setting.VIEWS, Map.of()), schema);
+        List<ViewSpec> specs = views.names().stream()
+                .map(view -> views.section(view).view(Names.map(view)))
+                .toList();
         return new CacheSpec(name, List.of(), specs, false, "");
     }
 
@@ -73,10 +83,12 @@ public final class ViewKeys {
         for (String field : fields.names()) {
             Matcher measure = MEASURE.matcher(fields.text(field).strip());
             if (!measure.matches()) {
-                throw new IllegalArgumentException(fields.path + "." + field + " takes count(*), or count, sum, min, max or avg of a (column)");
+                throw new IllegalArgumentException(
+                        fields.path + "." + field + " takes count(*), or count, sum, min, max or avg of a (column)");
             }
             String function = measure.group(1).toUpperCase(Locale.ROOT);
-            AggregateSpec.Kind kind = function.equals("AVG") ? AggregateSpec.Kind.AVERAGE : AggregateSpec.Kind.valueOf(function);
+            AggregateSpec.Kind kind =
+                    function.equals("AVG") ? AggregateSpec.Kind.AVERAGE : AggregateSpec.Kind.valueOf(function);
             String column = measure.group(2).strip();
             spec = spec.with(kind, kind == AggregateSpec.Kind.COUNT && column.equals("*") ? null : column, field);
         }
@@ -100,7 +112,8 @@ public final class ViewKeys {
     private void allow(String... valid) {
         for (String name : names()) {
             if (!List.of(valid).contains(name)) {
-                throw new IllegalArgumentException("The key '" + path + "." + name + "' is unknown. Valid there are " + String.join(", ", valid));
+                throw new IllegalArgumentException(
+                        "The key '" + path + "." + name + "' is unknown. Valid there are " + String.join(", ", valid));
             }
         }
     }

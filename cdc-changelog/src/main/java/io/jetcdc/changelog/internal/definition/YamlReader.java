@@ -1,10 +1,10 @@
 package io.jetcdc.changelog.internal.definition;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -39,7 +39,6 @@ final class YamlReader {
 
     /** Aliases can repeat a section, which the size of the file does not show. */
     private static final int MAX_KEYS = 10_000;
-
 
     private final String origin;
     private final UnaryOperator<String> expand;
@@ -160,7 +159,9 @@ final class YamlReader {
             }
             return section;
         }
-        return node instanceof SequenceNode list ? list.getValue().stream().map(element -> textAt(path, element)).toList() : textAt(path, node);
+        return node instanceof SequenceNode list
+                ? list.getValue().stream().map(element -> textAt(path, element)).toList()
+                : textAt(path, node);
     }
 
     private String textAt(String path, Node value) {

@@ -1,11 +1,12 @@
 package io.jetcdc.internal.model.codec;
 
-import java.util.Arrays;
 import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+
 /** A growing array of bytes for one thread. The JDK's takes a lock for each byte. */
 public final class ByteSink extends OutputStream {
     private static final int FIRST_SIZE = 64;

@@ -1,6 +1,7 @@
 package io.jetcdc.internal.model.codec;
 
 import java.io.InputStream;
+
 /** Reads an array of bytes on one thread. The JDK's stream takes a lock for each byte. */
 public final class ByteSource extends InputStream {
     private final byte[] bytes;

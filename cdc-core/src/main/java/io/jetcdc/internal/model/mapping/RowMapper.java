@@ -1,17 +1,17 @@
 package io.jetcdc.internal.model.mapping;
 
-import io.jetcdc.internal.model.row.Column;
-import java.util.function.Function;
-import io.jetcdc.internal.model.row.ValueType;
 import io.jetcdc.ParsingException;
 import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.row.TableSchema;
+import io.jetcdc.internal.model.row.ValueType;
 import java.lang.reflect.Executable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +69,8 @@ public final class RowMapper {
             try {
                 return converter.convert(document);
             } catch (RuntimeException e) {
-                throw new ParsingException("Cannot read " + subject + " as " + type.getName() + ": " + e.getMessage(), e.getCause());
+                throw new ParsingException(
+                        "Cannot read " + subject + " as " + type.getName() + ": " + e.getMessage(), e.getCause());
             }
         };
     }

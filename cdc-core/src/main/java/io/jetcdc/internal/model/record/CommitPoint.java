@@ -1,11 +1,12 @@
 package io.jetcdc.internal.model.record;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.jetcdc.Operation;
-import java.util.Set;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A place between two transactions. The records before it add up to a state that the database has had, for all tables
  * but some. It travels as the position of a {@link Operation#COMMIT}, and does not cross members.

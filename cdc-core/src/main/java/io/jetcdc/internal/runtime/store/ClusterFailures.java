@@ -1,13 +1,13 @@
 package io.jetcdc.internal.runtime.store;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import com.hazelcast.client.HazelcastClientOfflineException;
 import com.hazelcast.core.OperationTimeoutException;
 import com.hazelcast.query.QueryException;
 import com.hazelcast.spi.exception.RetryableException;
 import com.hazelcast.spi.exception.TargetDisconnectedException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /** Tells the failures of a call to Hazelcast that end when its cluster has regrouped. */

@@ -79,6 +79,7 @@ public final class SqlOptions {
                 snapshotConnections,
                 chunkSize,
                 on,
-                Objects.requireNonNullElse(source.startMode, shared.startMode()), false);
+                Objects.requireNonNullElse(source.startMode, shared.startMode()),
+                false);
     }
 }

@@ -1,25 +1,26 @@
 package io.jetcdc.internal.transform.state;
 
-import java.util.Arrays;
-import com.hazelcast.jet.core.BroadcastKey;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import io.jetcdc.internal.runtime.hazelcast.JetInternals;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
-import com.hazelcast.jet.core.Processor;
-import java.util.Set;
-import io.jetcdc.internal.model.codec.StoredFormat;
-import java.util.function.ToIntFunction;
 import com.hazelcast.jet.Traverser;
 import com.hazelcast.jet.Traversers;
+import com.hazelcast.jet.core.BroadcastKey;
+import com.hazelcast.jet.core.Processor;
+import io.jetcdc.internal.model.codec.StoredFormat;
 import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.runtime.hazelcast.JetInternals;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The {@link RowShard}s of one processor. A checkpoint holds their manifests in one broadcast entry, so that a cluster of
  * any size can restore them. The same bytes can be kept in the store for a later job, under the number of the first shard.
@@ -52,7 +53,8 @@ public final class RowMemory {
     /** Returns a test for the shards whose numbers Jet partitions to a processor. */
     public static IntPredicate ownedBy(Processor.Context context) {
         ToIntFunction<Object> partitioner = JetInternals.partitioner(context);
-        Set<Integer> partitions = IntStream.of(context.processorPartitions()).boxed().collect(Collectors.toSet());
+        Set<Integer> partitions =
+                IntStream.of(context.processorPartitions()).boxed().collect(Collectors.toSet());
         return shard -> partitions.contains(partitioner.applyAsInt(shard));
     }
 
@@ -69,7 +71,9 @@ public final class RowMemory {
      */
     public boolean load(String predecessor) {
         if (!restored && !predecessor.isEmpty() && store != null) {
-            store.read(IntStream.range(0, RowShard.COUNT).mapToObj(Integer::toString).toList())
+            store.read(IntStream.range(0, RowShard.COUNT)
+                            .mapToObj(Integer::toString)
+                            .toList())
                     .forEach(saved -> take(saved, job -> job.equals(predecessor) || job.equals(jobId)));
         }
         boolean intact = true;

@@ -1,19 +1,20 @@
 package io.jetcdc.internal.transform.state;
 
-import io.jetcdc.internal.model.row.Absent;
-import io.jetcdc.internal.model.codec.ByteSink;
 import io.jetcdc.CdcException;
+import io.jetcdc.Operation;
+import io.jetcdc.internal.model.codec.ByteSink;
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.record.RowChange;
+import io.jetcdc.internal.model.row.Absent;
+import io.jetcdc.internal.model.row.Rows;
+import io.jetcdc.internal.model.row.SourceTable;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.jetcdc.Operation;
 import java.util.function.Predicate;
-import io.jetcdc.internal.model.record.RowChange;
-import io.jetcdc.internal.model.row.Rows;
-import io.jetcdc.internal.model.row.SourceTable;
-import io.jetcdc.internal.model.codec.ValueCodec;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The rows whose keys have one of {@link #COUNT} hashes. It applies records in the order in which they come, tells what
  * they change, and notes that in a {@link ShardJournal}.
@@ -143,7 +144,8 @@ public final class RowShard {
         if (known == null && !record.superseded() && !Rows.isWhole(row)) {
             throw new CdcException(
                     CdcException.Kind.DATA,
-                    "A change of " + table.table.table() + " lacks the columns " + record.value().missingColumns() + ", and its row has not been delivered before.",
+                    "A change of " + table.table.table() + " lacks the columns "
+                            + record.value().missingColumns() + ", and its row has not been delivered before.",
                     "start the source with a snapshot, or have the database send whole rows.");
         }
         @Nullable Object @Nullable [] earlier = known == null ? null : known.valuesIn(record.tableSchema(), null);
@@ -157,7 +159,9 @@ public final class RowShard {
 
     private TableRows tableOf(RowChange record) {
         TableRows table = last;
-        if (table == null || !table.table.table().equals(record.tableSchema().id()) || !table.table.source().equals(record.source())) {
+        if (table == null
+                || !table.table.table().equals(record.tableSchema().id())
+                || !table.table.source().equals(record.source())) {
             table = table(new SourceTable(record.source(), record.tableSchema().id()));
             last = table;
         }

@@ -1,20 +1,21 @@
 package io.jetcdc.internal.transform.state;
 
 import com.hazelcast.core.DistributedObject;
-import io.jetcdc.internal.runtime.store.JobStore;
-import com.hazelcast.jet.core.Processor;
-import com.hazelcast.jet.Util;
-import java.util.ArrayList;
-import io.jetcdc.internal.runtime.store.ClusterFailures;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.Util;
+import com.hazelcast.jet.core.Processor;
 import com.hazelcast.map.IMap;
-import java.util.function.IntPredicate;
+import io.jetcdc.internal.runtime.store.ClusterFailures;
+import io.jetcdc.internal.runtime.store.JobStore;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntPredicate;
+
 /** One processor's way to the IMap that holds the segments of {@link ShardJournal}s, and manifests beyond their job. */
 public final class SegmentStore {
     /** Jet's prefix gives these maps the backups of Jet's own snapshots, and no expiry. */
@@ -53,7 +54,8 @@ public final class SegmentStore {
         String prefix = PREFIX + OF_JOB;
         for (DistributedObject object : instance.getDistributedObjects()) {
             String name = object.getName();
-            if (name.startsWith(prefix) && JobStore.isOver(instance, name.substring(prefix.length(), name.indexOf('.', prefix.length())))) {
+            if (name.startsWith(prefix)
+                    && JobStore.isOver(instance, name.substring(prefix.length(), name.indexOf('.', prefix.length())))) {
                 object.destroy();
             }
         }
@@ -65,9 +67,14 @@ public final class SegmentStore {
 
     /** Returns the entries that exist, in the order of their keys. */
     List<byte[]> read(List<String> keys) {
-        List<CompletableFuture<byte[]>> calls = keys.stream().map(key -> map.getAsync(key).toCompletableFuture()).toList();
+        List<CompletableFuture<byte[]>> calls = keys.stream()
+                .map(key -> map.getAsync(key).toCompletableFuture())
+                .toList();
         calls.forEach(ClusterFailures::await);
-        return calls.stream().map(CompletableFuture::join).filter(Objects::nonNull).toList();
+        return calls.stream()
+                .map(CompletableFuture::join)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     void write(String key, byte[] value) {
@@ -84,7 +91,10 @@ public final class SegmentStore {
     }
 
     void remove(List<String> keys) {
-        keys.stream().map(key -> map.deleteAsync(key).toCompletableFuture()).toList().forEach(ClusterFailures::await);
+        keys.stream()
+                .map(key -> map.deleteAsync(key).toCompletableFuture())
+                .toList()
+                .forEach(ClusterFailures::await);
     }
 
     /** Has segments removed once a checkpoint that begins after this has committed. */
@@ -106,7 +116,9 @@ public final class SegmentStore {
     void removeOthers(IntPredicate shards, Set<String> generations) {
         for (String key : map.keySet()) {
             int last = key.lastIndexOf('/');
-            if (last > 0 && shards.test(Integer.parseInt(key.substring(0, key.indexOf('/')))) && !generations.contains(key.substring(0, last + 1) + 0)) {
+            if (last > 0
+                    && shards.test(Integer.parseInt(key.substring(0, key.indexOf('/'))))
+                    && !generations.contains(key.substring(0, last + 1) + 0)) {
                 map.delete(key);
             }
         }

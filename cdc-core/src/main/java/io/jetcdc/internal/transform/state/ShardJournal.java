@@ -1,28 +1,28 @@
 package io.jetcdc.internal.transform.state;
 
-import java.util.ArrayList;
 import io.jetcdc.internal.model.codec.ByteSink;
 import io.jetcdc.internal.model.codec.ByteSource;
-import java.util.zip.CRC32C;
-import java.util.Collection;
+import io.jetcdc.internal.model.codec.SchemaCodec;
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.codec.Wire;
+import io.jetcdc.internal.model.row.SourceTable;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.jetcdc.internal.model.codec.SchemaCodec;
-import io.jetcdc.internal.model.row.SourceTable;
-import io.jetcdc.internal.model.codec.StoredFormat;
-import io.jetcdc.internal.model.row.TableSchema;
 import java.util.concurrent.ThreadLocalRandom;
-import java.io.UncheckedIOException;
-import io.jetcdc.internal.model.codec.ValueCodec;
-import io.jetcdc.internal.model.codec.Wire;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What has happened to a {@link RowShard}, as entries that rebuild it. They are cut into segments, which are written to a
  * map once, so a checkpoint holds only a {@link Manifest}. When most entries are outdated, a new generation starts with
@@ -73,7 +73,9 @@ final class ShardJournal {
         }
 
         List<String> keys(int shard) {
-            return IntStream.range(0, segments).mapToObj(index -> SegmentStore.key(shard, generation, index)).toList();
+            return IntStream.range(0, segments)
+                    .mapToObj(index -> SegmentStore.key(shard, generation, index))
+                    .toList();
         }
     }
 

@@ -1,16 +1,17 @@
 package io.jetcdc.internal.transform.state;
 
-import java.util.Arrays;
 import io.jetcdc.internal.model.codec.ByteSource;
+import io.jetcdc.internal.model.codec.ValueCodec;
 import io.jetcdc.internal.model.row.Column;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.jetcdc.internal.model.row.TableSchema;
-import java.io.UncheckedIOException;
-import io.jetcdc.internal.model.codec.ValueCodec;
+
 /** A row as it is remembered: its values as bytes, which take a fraction of the heap of their objects. */
 public final class StoredRow {
     final TableSchema schema;

@@ -1,9 +1,10 @@
 package io.jetcdc.internal.transform.state;
 
+import io.jetcdc.internal.model.row.SourceTable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
-import io.jetcdc.internal.model.row.SourceTable;
+
 /** The rows of one table in one {@link RowShard}. */
 public final class TableRows {
     final SourceTable table;

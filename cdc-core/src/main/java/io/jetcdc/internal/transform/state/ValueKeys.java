@@ -1,12 +1,14 @@
 package io.jetcdc.internal.transform.state;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.jetcdc.internal.model.codec.ByteSink;
+import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.row.TableSchema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.jetcdc.internal.model.codec.ByteSink;
 import org.jspecify.annotations.Nullable;
-import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.internal.model.codec.ValueCodec;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /**
  * Turns some values into a {@code Long} or a {@code String} that is equal to another if the values are, whatever the
  * width or the scale of their numbers, and that has the same hash in every JVM. Saved rows have such keys.

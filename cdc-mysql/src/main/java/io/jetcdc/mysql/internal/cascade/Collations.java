@@ -4,14 +4,12 @@ import io.jetcdc.internal.model.row.RowKey;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.server.TableQueries;
-import io.jetcdc.mysql.internal.wire.SqlText;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the values of a foreign key equal exactly when the server finds them so, which for text only it can say. */

@@ -1,8 +1,7 @@
 package io.jetcdc.mysql.internal.server;
 
-import java.util.ArrayList;
-import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.mysql.internal.ddl.Interpreter;
 import io.jetcdc.mysql.internal.schema.ColumnDef;
 import io.jetcdc.mysql.internal.schema.Scope;
@@ -10,6 +9,7 @@ import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.wire.MySqlSession;
 import io.jetcdc.mysql.internal.wire.ServerError;
 import io.jetcdc.mysql.internal.wire.SqlText;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +153,8 @@ public final class TableQueries {
 
     /** Returns the collations of a table's columns, without waiting for DDL. */
     public Map<String, Collation> collations(TableId id) {
-        return server.session()
+        return server
+                .session()
                 .query("SELECT COLUMN_NAME, COLLATION_NAME FROM information_schema.COLUMNS WHERE " + where(id)
                         + " AND COLLATION_NAME IS NOT NULL")
                 .stream()
@@ -167,9 +168,11 @@ public final class TableQueries {
         for (int from = 0; from < texts.size(); from += WEIGHTS_AT_ONCE) {
             weights.addAll(server.session()
                     .row(texts.subList(from, Math.min(texts.size(), from + WEIGHTS_AT_ONCE)).stream()
-                            .map(text -> "CONVERT(" + SqlText.literal(text) + " USING " + charset + ") COLLATE " + SqlText.name(collation))
+                            .map(text -> "CONVERT(" + SqlText.literal(text) + " USING " + charset + ") COLLATE "
+                                    + SqlText.name(collation))
                             // Trailing spaces have a weight even where the collation ignores them.
-                            .map(text -> "HEX(WEIGHT_STRING(IF(" + text + " = RTRIM(" + text + "), RTRIM(" + text + "), " + text + ")))")
+                            .map(text -> "HEX(WEIGHT_STRING(IF(" + text + " = RTRIM(" + text + "), RTRIM(" + text
+                                    + "), " + text + ")))")
                             .collect(Collectors.joining(", ", "SELECT ", ""))));
         }
         return weights;

@@ -1,7 +1,7 @@
 package io.jetcdc.postgres.internal.catalog;
 
-import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.model.row.TableId;
+import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
 import io.jetcdc.postgres.internal.connection.Quote;
@@ -144,7 +144,11 @@ public final class PostgresCatalog {
                 WHERE n.nspname = ? AND c.relname = ? AND a.attnum > 0 AND coalesce(o.collisdeterministic, true)
                 AND (b.typtype = 'e' OR b.oid = ANY ('{text, varchar, bpchar, name, inet, cidr, macaddr}'::regtype[]))""";
         Map<String, Collation> collations = new HashMap<>();
-        session.query(sql, row -> Map.entry(row.getString(1), row.getBoolean(2) ? Collation.PADDED : Collation.EXACT), table.schema(), table.table())
+        session.query(
+                        sql,
+                        row -> Map.entry(row.getString(1), row.getBoolean(2) ? Collation.PADDED : Collation.EXACT),
+                        table.schema(),
+                        table.table())
                 .forEach(column -> collations.put(column.getKey(), column.getValue()));
         return collations;
     }

@@ -60,7 +60,17 @@ public record PostgresSettings(
     }
 
     public PostgresSettings with(SqlSettings other, String application) {
-        return new PostgresSettings(other, database, slot, publication, createsPublication, tls, failover, confirmMillis, application, temporary);
+        return new PostgresSettings(
+                other,
+                database,
+                slot,
+                publication,
+                createsPublication,
+                tls,
+                failover,
+                confirmMillis,
+                application,
+                temporary);
     }
 
     public Login login() {

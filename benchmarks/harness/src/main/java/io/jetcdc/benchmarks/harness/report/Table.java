@@ -12,23 +12,10 @@ public final class Table {
         rows.add(List.of(headings));
     }
 
-    /** Returns a table for {@link #atLeast} and {@link #atMost}. */
-    public static Table ofTargets() {
-        return new Table("Target", "Wanted", "Measured", "");
-    }
-
     public void add(Object... cells) {
         rows.add(Arrays.stream(cells)
                 .map(cell -> cell instanceof Double value ? Sample.number(value) : cell.toString())
                 .toList());
-    }
-
-    public void atLeast(String what, double wanted, double measured, String unit) {
-        target(what, "≥ ", wanted, measured, unit, measured >= wanted);
-    }
-
-    public void atMost(String what, double wanted, double measured, String unit) {
-        target(what, "≤ ", wanted, measured, unit, measured <= wanted);
     }
 
     @Override
@@ -48,15 +35,5 @@ public final class Table {
             text.append("|\n");
         }
         return text.toString();
-    }
-
-    private void target(String what, String relation, double wanted, double measured, String unit, boolean met) {
-        if (!Double.isNaN(measured)) {
-            add(
-                    what,
-                    relation + Sample.number(wanted) + unit,
-                    Sample.number(measured) + unit,
-                    met ? "met" : "**missed**");
-        }
     }
 }

@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A server and the workloads on it. */
-public abstract class Database {
+public abstract class Database implements AutoCloseable {
     private static final int LOAD_BATCH = 50_000;
     private static final int TRANSACTION = 100;
     private static final int INSERTS = 80;
@@ -76,6 +76,17 @@ public abstract class Database {
         return workload;
     }
 
+    /** Returns the snapshot of a new table of orders, which the trial may change. */
+    public Workload scratch(int count) {
+        Rows rows = new Rows(Shape.ORDERS);
+        sql.execute("DROP TABLE IF EXISTS scratch");
+        create("scratch", rows);
+        return new Workload(
+                this,
+                trial(Task.SNAPSHOT, Shape.ORDERS, "scratch").with(Key.ROWS, count),
+                load("scratch", rows, count));
+    }
+
     /** Returns the workload of reading tables of one order each, which are created at first use. */
     public Workload manyTables(int count) {
         return snapshots.computeIfAbsent("many", absent -> createManyTables(count));
@@ -114,6 +125,36 @@ public abstract class Database {
         return new Workload(this, trial, checksum);
     }
 
+    /** Returns the workload of applying a {@link #backlog} of orders to a map. Deletions have no value, and pass no meter. */
+    public Workload intoMap(Workload backlog) {
+        Rows rows = new Rows(Shape.ORDERS);
+        long transactions = backlog.trial().rows() / TRANSACTION;
+        int deletes = TRANSACTION - INSERTS - UPDATES;
+        long checksum = 0;
+        for (long n = 0; n < transactions * INSERTS; n++) {
+            @Nullable Object[] values = rows.values(n + 1);
+            if (n % INSERTS < UPDATES) {
+                values[rows.stringColumn()] = "changed";
+            } else if (n % INSERTS < UPDATES + deletes) {
+                continue;
+            }
+            checksum += Row.checksum(values);
+        }
+        return new Workload(this, backlog.trial(), checksum)
+                .with(Key.TASK, Task.LOG_TO_MAP)
+                .with(Key.ROWS, transactions * (INSERTS + UPDATES))
+                .with(Key.ENTRIES, transactions * (INSERTS - deletes));
+    }
+
+    /** Replaces the log with a backlog of transactions that insert one order each. */
+    public Workload singleRows(int count) {
+        Trial trial = emptyLog(Shape.ORDERS).trial().with(Key.TASK, Task.LOG).with(Key.ROWS, count);
+        var first = CompletableFuture.supplyAsync(() -> insertEach(0, count / 2));
+        long checksum = insertEach(count / 2, count) + first.join();
+        settle(Trial.LIVE_TABLE);
+        return new Workload(this, trial, checksum);
+    }
+
     /** Returns the CPU time of those of the server's processes that are alive. */
     public Duration cpu() {
         String program = product == Product.MYSQL ? "mysqld" : "postgres";
@@ -140,6 +181,11 @@ public abstract class Database {
 
     DatabaseServer server() {
         return sql.server();
+    }
+
+    @Override
+    public void close() {
+        server().close();
     }
 
     void create(String table, Rows rows) {
@@ -212,6 +258,22 @@ public abstract class Database {
             for (long number = from; number < to; number++) {
                 checksum += transaction(statement, rows, 1 + number * INSERTS);
                 connection.commit();
+            }
+            return checksum;
+        } catch (SQLException e) {
+            throw new IllegalStateException("Could not write the backlog", e);
+        }
+    }
+
+    private long insertEach(long from, long to) {
+        Rows rows = new Rows(Shape.ORDERS);
+        long checksum = 0;
+        try (Connection connection = sql.connect();
+                Statement statement = connection.createStatement()) {
+            for (long id = from; id < to; id++) {
+                List<@Nullable Object[]> row = List.<@Nullable Object[]>of(rows.values(id));
+                statement.execute(rows.insert(Trial.LIVE_TABLE, row));
+                checksum += Row.checksum(row.get(0));
             }
             return checksum;
         } catch (SQLException e) {

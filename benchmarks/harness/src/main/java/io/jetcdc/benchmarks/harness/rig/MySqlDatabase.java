@@ -2,6 +2,7 @@ package io.jetcdc.benchmarks.harness.rig;
 
 import com.mysql.cj.jdbc.JdbcStatement;
 import io.jetcdc.testkit.server.MySqlServer;
+import io.jetcdc.testkit.server.TlsMaterial;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -16,13 +17,14 @@ final class MySqlDatabase extends Database {
 
     private Logging logging = Logging.ROWS;
 
-    MySqlDatabase() {
+    MySqlDatabase(boolean tls) {
         super(
                 Product.MYSQL,
-                MySqlServer.builder()
+                // Some drivers take TLS when it is offered and some do not.
+                (tls
+                                ? MySqlServer.builder().tls(TlsMaterial.create())
+                                : MySqlServer.builder().option("ssl", "0"))
                         .version("8.0.33")
-                        // Some drivers take TLS when it is offered and some do not.
-                        .option("ssl", "0")
                         .option("default_time_zone", "+00:00")
                         .option("local_infile", "ON")
                         .option("enforce_gtid_consistency", "ON")

@@ -2,6 +2,7 @@ package io.jetcdc.benchmarks.harness.rig;
 
 import io.jetcdc.benchmarks.workload.Trial;
 import io.jetcdc.testkit.server.PostgresServer;
+import io.jetcdc.testkit.server.TlsMaterial;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -14,10 +15,10 @@ import org.postgresql.PGConnection;
 final class PostgresDatabase extends Database {
     private static final String ORIGIN = "origin";
 
-    PostgresDatabase() {
+    PostgresDatabase(boolean tls) {
         super(
                 Product.POSTGRES,
-                PostgresServer.builder()
+                (tls ? PostgresServer.builder().tls(TlsMaterial.create()) : PostgresServer.builder())
                         .option("shared_buffers", "1GB")
                         .option("max_wal_size", "4GB")
                         .option("checkpoint_timeout", "1h")

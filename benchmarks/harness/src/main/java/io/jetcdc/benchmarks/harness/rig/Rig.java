@@ -26,17 +26,21 @@ public final class Rig implements AutoCloseable {
         return settings.runs();
     }
 
-    /** Returns the runs of a contender that no target depends on. */
+    /** Returns the runs of a contender that is slow or serves only as background. */
     public int minorRuns() {
         return settings.brief() ? 1 : runs();
     }
 
     /** Returns the sentence that goes under a table of medians. */
     public String size() {
-        if (runs() == 1) {
-            return once();
-        }
-        return String.format(Locale.US, "%,d rows; median and range of %d runs.", rows(), runs());
+        return String.format(Locale.US, "%,d rows. ", rows()) + medians();
+    }
+
+    public String medians() {
+        return runs() == 1
+                ? "One run."
+                : "Median and range of " + runs() + " runs"
+                        + (minorRuns() < runs() ? "; where a speed has no range, one run." : ".");
     }
 
     /** Returns the sentence that goes under a table of single runs. */
@@ -56,9 +60,13 @@ public final class Rig implements AutoCloseable {
 
     public List<Database> databases() {
         return settings.products().stream()
-                .map(product -> databases.computeIfAbsent(
-                        product, absent -> product == Product.MYSQL ? new MySqlDatabase() : new PostgresDatabase()))
+                .map(product -> databases.computeIfAbsent(product, absent -> open(product, false)))
                 .toList();
+    }
+
+    /** Starts a server, which the caller closes. */
+    public static Database open(Product product, boolean tls) {
+        return product == Product.MYSQL ? new MySqlDatabase(tls) : new PostgresDatabase(tls);
     }
 
     /** Returns those of the contenders that the command line has not left out. */
@@ -81,6 +89,6 @@ public final class Rig implements AutoCloseable {
 
     @Override
     public void close() {
-        databases.values().forEach(database -> database.server().close());
+        databases.values().forEach(Database::close);
     }
 }

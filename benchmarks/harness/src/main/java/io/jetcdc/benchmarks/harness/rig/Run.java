@@ -24,7 +24,6 @@ public final class Run implements AutoCloseable {
 
     // The same for every contender. The modules are those that Hazelcast asks for.
     private static final List<String> JVM = List.of(
-            
             "-Duser.timezone=UTC",
             "-Djava.util.logging.config.file=config/test-logging.properties",
             "--add-modules=java.se",

@@ -1,20 +1,20 @@
 package io.jetcdc.benchmarks.harness.rig;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.math.BigDecimal;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.util.concurrent.ThreadLocalRandom;
 import io.jetcdc.benchmarks.workload.Lags;
 import io.jetcdc.benchmarks.workload.Shape;
 import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial;
 import io.jetcdc.benchmarks.workload.ViewShop;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /** Fills the tables of a {@link ViewShop}, and changes its prices. */
 public final class ViewTables {
@@ -30,7 +30,11 @@ public final class ViewTables {
         this.database = database;
         this.shop = new ViewShop(rows);
         fill("customers", "name varchar(40)", "concat('customer ', n)", shop.customers());
-        fill("orders", "customer_id bigint, status varchar(10)", "n * 7919 % " + shop.customers() + ", 'shipped'", shop.orders());
+        fill(
+                "orders",
+                "customer_id bigint, status varchar(10)",
+                "n * 7919 % " + shop.customers() + ", 'shipped'",
+                shop.orders());
         fill(
                 "items",
                 "order_id bigint, product bigint, price decimal(10,2), stamp bigint",
@@ -43,7 +47,10 @@ public final class ViewTables {
         long checksum = sum("SELECT sum(id + order_id + product + 200 * price + 1) FROM " + shop.table("items"))
                 + sum("SELECT sum(id + 3 * customer_id) FROM " + shop.table("orders"))
                 + sum("SELECT sum(DISTINCT product) FROM " + shop.table("items"));
-        return new Workload(database, database.trial(Task.VIEWS, Shape.ORDERS, shop.table("items")).with(Trial.Key.ROWS, shop.rows()), ViewShop.scaled(checksum));
+        return new Workload(
+                database,
+                database.trial(Task.VIEWS, Shape.ORDERS, shop.table("items")).with(Trial.Key.ROWS, shop.rows()),
+                ViewShop.scaled(checksum));
     }
 
     /** Starts transactions at a fixed rate, each of which changes the price of a random item and stamps it. */
@@ -80,9 +87,11 @@ public final class ViewTables {
 
         private void write() {
             try (Connection connection = database.connect();
-                    PreparedStatement update = connection.prepareStatement("UPDATE " + shop.table("items") + " SET price = price + 0.01, stamp = ? WHERE id = ?")) {
+                    PreparedStatement update = connection.prepareStatement(
+                            "UPDATE " + shop.table("items") + " SET price = price + 0.01, stamp = ? WHERE id = ?")) {
                 while (!closed) {
-                    LockSupport.parkNanos(start + transactions.getAndIncrement() * 1_000_000_000 / perSecond - System.nanoTime());
+                    LockSupport.parkNanos(
+                            start + transactions.getAndIncrement() * 1_000_000_000 / perSecond - System.nanoTime());
                     update.setLong(1, Lags.nowMicros());
                     update.setLong(2, ThreadLocalRandom.current().nextLong(shop.items()));
                     update.execute();
@@ -97,12 +106,15 @@ public final class ViewTables {
         String table = shop.table(name);
         boolean mySql = database.product() == Product.MYSQL;
         String series = mySql
-                ? "(WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < " + count + ") SELECT n FROM s) series"
+                ? "(WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < " + count
+                        + ") SELECT n FROM s) series"
                 : "generate_series(0::bigint, " + (count - 1) + ") n";
         database.sql()
                 .execute(
                         "CREATE TABLE " + table + " (id bigint PRIMARY KEY, " + columns + ")",
-                        mySql ? "SET sql_log_bin = 0, cte_max_recursion_depth = " + count : "SET synchronous_commit = off",
+                        mySql
+                                ? "SET sql_log_bin = 0, cte_max_recursion_depth = " + count
+                                : "SET synchronous_commit = off",
                         "INSERT INTO " + table + " SELECT n, " + values + " FROM " + series);
         database.settle(table);
     }

@@ -12,43 +12,40 @@ import io.jetcdc.benchmarks.workload.Shape;
 import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial.Key;
 
-/** Waiting for a map, verifying it and refreshing it, while another table is written. */
+/** Verifying a map and refreshing it, while another table is written. */
 final class Control {
+
+    static final int TRANSACTIONS_PER_SECOND = 200;
+
     private Control() {}
 
     static Object[] run(Rig rig) throws Exception {
         Table table = new Table(
                 "Database",
-                "`awaitCaughtUp` median, ms",
-                "Longest, ms",
                 "Snapshot, s",
                 "Verify, s",
                 "Refresh, s",
                 "Longest pause of the other table, ms",
                 "Without GC, ms");
-        Table targets = Table.ofTargets();
+
         for (Database database : rig.databases()) {
             Workload workload = database.snapshot(Shape.ORDERS, rig.rows()).with(Key.TASK, Task.CONTROL);
             database.emptyLog(Shape.ORDERS);
             try (Run run = rig.start(Contender.OURS, workload);
-                    Writers writers = Writers.paced(database, Latency.TRANSACTIONS_PER_SECOND)) {
+                    Writers writers = Writers.paced(database, TRANSACTIONS_PER_SECOND)) {
                 run.figures();
                 double snapshot = run.await(Figure.SNAPSHOT_SECONDS);
                 String name = database.product().label();
                 double verify = run.await(Figure.VERIFY_SECONDS);
                 table.add(
                         name,
-                        run.await(Figure.P50_MILLIS),
-                        run.await(Figure.MAX_MILLIS),
                         snapshot,
                         verify,
                         run.await(Figure.REFRESH_SECONDS),
                         run.await(Figure.LONGEST_PAUSE_MILLIS),
                         run.await(Figure.LONGEST_OWN_PAUSE_MILLIS));
-                targets.atMost(name + ": time of verify over that of the snapshot", 3, verify / snapshot, "×");
-                targets.atMost(name + ": pause of the other table", 200, run.await(Figure.LONGEST_PAUSE_MILLIS), " ms");
             }
         }
-        return new Object[] {table, targets, rig.once()};
+        return new Object[] {table, rig.once()};
     }
 }

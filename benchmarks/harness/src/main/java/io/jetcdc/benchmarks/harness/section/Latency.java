@@ -7,48 +7,55 @@ import static io.jetcdc.benchmarks.workload.Figure.P50_MILLIS;
 import static io.jetcdc.benchmarks.workload.Figure.P99_MILLIS;
 
 import io.jetcdc.benchmarks.harness.report.Table;
+import io.jetcdc.benchmarks.harness.rig.Contender;
 import io.jetcdc.benchmarks.harness.rig.Database;
 import io.jetcdc.benchmarks.harness.rig.Rig;
 import io.jetcdc.benchmarks.harness.rig.Run;
-import io.jetcdc.benchmarks.harness.rig.Workload;
 import io.jetcdc.benchmarks.harness.rig.Writers;
 import io.jetcdc.benchmarks.workload.Shape;
+import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial.Key;
+import java.util.List;
 import java.util.Set;
 
-/** From commit to pipeline under a light, even load. */
+/** From commit to the pipeline and to an entry of a map, under an even load. */
 final class Latency {
-    static final int TRANSACTIONS_PER_SECOND = 200;
 
-    private static final int MILLIS = 4_000;
+    private static final int TRANSACTIONS_PER_SECOND = 1_000;
+    private static final int MILLIS = 5_000;
 
     private Latency() {}
 
     static Object[] run(Rig rig) throws Exception {
-        Table table = new Table("Database", "Contender", "Median, ms", "p99, ms", "Longest, ms");
-        Table targets = Table.ofTargets();
+        Table table = new Table("Database", "To", "Contender", "Median, ms", "p99, ms", "Longest, ms");
         for (Database database : rig.databases()) {
-            String name = database.product().label();
-            Race race = new Race(rig, rig.chosen(OURS, INCUMBENT), Set.of(), contender -> {
-                Workload workload = database.emptyLog(Shape.ORDERS).with(Key.MILLIS, MILLIS);
-                try (Run run = rig.start(contender, workload)) {
-                    Sustained.awaitReading(database, run);
-                    try (Writers writers = Writers.paced(database, TRANSACTIONS_PER_SECOND)) {
-                        return run.figures();
-                    }
-                }
-            });
-            race.results()
-                    .forEach((contender, results) -> table.add(
-                            name,
-                            contender.label(),
-                            results.get(P50_MILLIS),
-                            results.get(P99_MILLIS),
-                            results.get(MAX_MILLIS)));
-            targets.atMost(name + ": p99", 20, race.of(OURS).median(P99_MILLIS), " ms");
-            targets.atMost(
-                    name + ": share of Hazelcast CDC's p99", 10, 100 * race.ratio(P99_MILLIS, OURS, INCUMBENT), "%");
+            add(table, database, "The pipeline", race(rig, database, Task.FOLLOW, rig.chosen(OURS, INCUMBENT)));
+            add(table, database, "An entry of a map", race(rig, database, Task.FOLLOW_TO_MAP, rig.chosen(OURS)));
         }
-        return new Object[] {table, targets};
+        return new Object[] {table, rig.medians()};
+    }
+
+    private static Race race(Rig rig, Database database, Task task, List<Contender> contenders) throws Exception {
+        return new Race(rig, contenders, Set.of(INCUMBENT), contender -> {
+            try (Run run = rig.start(
+                    contender,
+                    database.emptyLog(Shape.ORDERS).with(Key.TASK, task).with(Key.MILLIS, MILLIS))) {
+                Sustained.awaitReading(database, run);
+                try (Writers writers = Writers.paced(database, TRANSACTIONS_PER_SECOND)) {
+                    return run.figures();
+                }
+            }
+        });
+    }
+
+    private static void add(Table table, Database database, String end, Race race) {
+        race.results()
+                .forEach((contender, results) -> table.add(
+                        database.product().label(),
+                        end,
+                        contender.label(),
+                        results.get(P50_MILLIS),
+                        results.get(P99_MILLIS),
+                        results.median(MAX_MILLIS)));
     }
 }

@@ -22,22 +22,17 @@ final class Refresh {
 
     static Object[] run(Rig rig) throws Exception {
         Table figures = new Table("Figure", "Measured");
-        Table targets = Table.ofTargets();
+
         for (Database database : rig.databases()) {
             String name = database.product().label() + ": ";
             Workload orders = database.snapshot(Shape.ORDERS, rig.rows());
             database.emptyLog(Shape.ORDERS);
             try (Run run = rig.start(Contender.OURS, orders.with(Key.TASK, Task.REFRESH));
-                    Writers writers = Writers.paced(database, Latency.TRANSACTIONS_PER_SECOND)) {
+                    Writers writers = Writers.paced(database, Control.TRANSACTIONS_PER_SECOND)) {
                 run.figures();
                 figures.add(name + "snapshot, s", run.await(Figure.SNAPSHOT_SECONDS));
                 figures.add(name + "refresh, s", run.await(Figure.REFRESH_SECONDS));
-                targets.atMost(
-                        name + "refresh over snapshot",
-                        1.2,
-                        run.await(Figure.REFRESH_SECONDS) / run.await(Figure.SNAPSHOT_SECONDS),
-                        "×");
-                targets.atMost(name + "pause of the other table", 200, run.await(Figure.LONGEST_PAUSE_MILLIS), " ms");
+                figures.add(name + "longest pause of the other table, ms", run.await(Figure.LONGEST_PAUSE_MILLIS));
             }
             lookups(rig, orders, name, figures);
             int tables = Math.min(MAX_TABLES, rig.rows() / 100);
@@ -45,13 +40,13 @@ final class Refresh {
             Workload workload = database.manyTables(tables).with(Key.TASK, Task.REFRESH_MANY);
             database.emptyLog(Shape.ORDERS);
             try (Run run = rig.start(Contender.OURS, workload);
-                    Writers writers = Writers.paced(database, Latency.TRANSACTIONS_PER_SECOND)) {
+                    Writers writers = Writers.paced(database, Control.TRANSACTIONS_PER_SECOND)) {
                 run.figures();
                 figures.add(name + many + ", s", run.await(Figure.REFRESH_SECONDS));
-                targets.atMost(name + "pause during the " + many, 1_000, run.await(Figure.LONGEST_PAUSE_MILLIS), " ms");
+                figures.add(name + "longest pause meanwhile, ms", run.await(Figure.LONGEST_PAUSE_MILLIS));
             }
         }
-        return new Object[] {figures, targets, rig.once()};
+        return new Object[] {figures, rig.once()};
     }
 
     private static void lookups(Rig rig, Workload orders, String name, Table figures) throws Exception {

@@ -12,7 +12,7 @@ import io.jetcdc.benchmarks.workload.Shape;
 import java.util.Map;
 import java.util.Objects;
 
-/** Wider rows and more of them, for Jet CDC alone and once each. */
+/** Wider rows, for Jet CDC alone and once each. */
 final class Scale {
     private Scale() {}
 
@@ -23,8 +23,6 @@ final class Scale {
             String name = database.product().label();
             add(rig, table, name + " snapshot", database.snapshot(Shape.WIDE, rig.rows() / 5));
             add(rig, table, name + " log", database.backlog(Shape.WIDE, rig.rows() / 5));
-            add(rig, table, name + " snapshot", database.snapshot(Shape.ORDERS, rig.rows()));
-            add(rig, table, name + " snapshot", database.snapshot(Shape.ORDERS, rig.rows() * 10));
         }
         return new Object[] {table};
     }

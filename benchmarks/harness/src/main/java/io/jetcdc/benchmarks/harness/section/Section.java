@@ -7,8 +7,12 @@ import java.util.Locale;
 /** The parts of the benchmark, in their default order. Those that leave the servers busy or crowded come last. */
 public enum Section {
     THROUGHPUT,
+    WARM,
+    TLS,
     MAP,
+    CLUSTER,
     LATENCY,
+    WAITS,
     CONTROL,
     REFRESH,
     MICRO,
@@ -22,7 +26,11 @@ public enum Section {
 
     public void run(Rig rig, Page page) throws Exception {
         Object[] blocks = switch (this) {
-            case THROUGHPUT -> Throughput.run(rig, page);
+            case THROUGHPUT -> Throughput.cold(rig, page);
+            case WARM -> Throughput.warm(rig);
+            case TLS -> Tls.run(rig);
+            case CLUSTER -> Cluster.run(rig);
+            case WAITS -> Waits.run(rig);
             case MAP -> ToMap.run(rig);
             case LATENCY -> Latency.run(rig);
             case CONTROL -> Control.run(rig);

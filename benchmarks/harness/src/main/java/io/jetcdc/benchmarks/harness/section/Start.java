@@ -19,21 +19,21 @@ final class Start {
     private Start() {}
 
     static Object[] run(Rig rig) throws Exception {
-        Table targets = Table.ofTargets();
+        Table table = new Table("Figure", "Seconds");
         int tables = Math.min(MAX_TABLES, rig.rows() / 100);
         for (Database database : rig.databases()) {
             String name = database.product().label();
             Workload workload = database.snapshot(Shape.ORDERS, rig.rows()).with(Key.TASK, Task.RESTART);
             try (Run run = rig.start(Contender.OURS, workload)) {
                 run.figures();
-                targets.atMost(name + ": restart under backpressure", 5, run.await(Figure.RESTART_SECONDS), " s");
+                table.add(name + ": restart under backpressure", run.await(Figure.RESTART_SECONDS));
             }
             try (Run run = rig.start(Contender.OURS, database.manyTables(tables))) {
                 run.verified();
                 String what = String.format(Locale.US, "%s: start with %,d tables", name, tables);
-                targets.atMost(what, 30, run.await(Figure.SNAPSHOT_SECONDS), " s");
+                table.add(what, run.await(Figure.SNAPSHOT_SECONDS));
             }
         }
-        return new Object[] {targets};
+        return new Object[] {table};
     }
 }

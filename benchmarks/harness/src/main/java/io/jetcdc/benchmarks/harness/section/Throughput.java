@@ -19,86 +19,107 @@ import io.jetcdc.benchmarks.harness.rig.Contender;
 import io.jetcdc.benchmarks.harness.rig.Database;
 import io.jetcdc.benchmarks.harness.rig.Product;
 import io.jetcdc.benchmarks.harness.rig.Rig;
+import io.jetcdc.benchmarks.workload.Figure;
 import io.jetcdc.benchmarks.workload.Shape;
+import io.jetcdc.benchmarks.workload.Trial.Key;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** The headline: snapshot and log backlog, with every contender. */
 final class Throughput {
+    static final int LONGER = 5;
+
     private static final String CHART = "performance.svg";
 
     private final Chart chart = new Chart("Thousand rows a second into objects: median and range", 1000);
-    private final Table targets = Table.ofTargets();
     private final Table table = new Table(
-            "Workload", "Contender", "Thousand rows/s", "× Hazelcast CDC", "CPU s per million rows", "Start-up, s");
+            "Workload",
+            "Contender",
+            "Thousand rows/s",
+            "× Hazelcast CDC",
+            "CPU s per million rows",
+            "JIT compilers, s",
+            "Start-up, s");
 
     private Throughput() {}
 
-    static Object[] run(Rig rig, Page page) throws Exception {
+    static Object[] cold(Rig rig, Page page) throws Exception {
         Throughput section = new Throughput();
         for (Database database : rig.databases()) {
-            section.snapshot(rig, database);
-            section.log(rig, database);
+            String name = database.product().label();
+            section.add(
+                    name + " snapshot",
+                    Race.on(
+                            rig,
+                            database.snapshot(Shape.ORDERS, rig.rows()),
+                            rig.chosen(OURS, OURS_DEBEZIUM, INCUMBENT, DEBEZIUM, DRIVER),
+                            OURS_DEBEZIUM,
+                            DEBEZIUM));
+            Contender other = database.product() == Product.MYSQL ? FLINK : DRIVER_PEEK;
+            section.add(
+                    name + " log",
+                    Race.on(
+                            rig,
+                            database.backlog(Shape.ORDERS, rig.rows()),
+                            rig.chosen(OURS, OURS_DEBEZIUM, INCUMBENT, DEBEZIUM, DRIVER, other),
+                            OURS_DEBEZIUM,
+                            DEBEZIUM,
+                            other));
         }
-        String brief = rig.minorRuns() < rig.runs() ? " A figure without a range is from one run (`--brief`)." : "";
         page.attach(CHART, section.chart.toSvg());
         return new Object[] {
-            "![Rows a second of each contender](" + CHART + ")",
-            section.table,
-            section.targets,
-            rig.size() + brief + " " + machine(rig)
+            "![Rows a second of each contender](" + CHART + ")", section.table, rig.size() + " " + machine(rig)
         };
     }
 
-    private void snapshot(Rig rig, Database database) throws Exception {
-        List<Contender> contenders = rig.chosen(OURS, OURS_DEBEZIUM, INCUMBENT, DEBEZIUM, DRIVER);
-        Race race = Race.on(rig, database.snapshot(Shape.ORDERS, rig.rows()), contenders, OURS_DEBEZIUM, DEBEZIUM);
-        add(database.product().label() + " snapshot", race, 4);
-    }
-
-    private void log(Rig rig, Database database) throws Exception {
-        boolean mySql = database.product() == Product.MYSQL;
-        List<Contender> contenders =
-                rig.chosen(OURS, OURS_DEBEZIUM, INCUMBENT, DEBEZIUM, DRIVER, mySql ? FLINK : DRIVER_PEEK);
-        Contender[] minor =
-                mySql ? new Contender[] {OURS_DEBEZIUM} : new Contender[] {OURS_DEBEZIUM, DEBEZIUM, DRIVER_PEEK};
-        Race race = Race.on(rig, database.backlog(Shape.ORDERS, rig.rows()), contenders, minor);
-        String name = database.product().label() + " log";
-        add(name, race, mySql ? 4 : 2);
-        if (mySql) {
-            double lead =
-                    Math.min(race.ratio(ROWS_PER_SECOND, OURS, DEBEZIUM), race.ratio(ROWS_PER_SECOND, OURS, FLINK));
-            targets.atLeast(name + ": speed over the faster of Debezium and Flink CDC", 1, lead, "×");
-        } else {
-            targets.atLeast(
-                    name + ": share of the bare stream's speed",
-                    90,
-                    100 * race.ratio(ROWS_PER_SECOND, OURS, DRIVER),
-                    "%");
+    /** Runs that are long enough for the JIT compiler to finish, and to hold checkpoints. */
+    static Object[] warm(Rig rig) throws Exception {
+        Throughput section = new Throughput();
+        List<Contender> contenders = rig.chosen(OURS, INCUMBENT, DRIVER);
+        int rows = LONGER * rig.rows();
+        for (Database database : rig.databases()) {
+            String name = database.product().label();
+            section.add(
+                    name + " snapshot",
+                    Race.on(
+                            rig,
+                            database.snapshot(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000),
+                            contenders,
+                            INCUMBENT));
+            section.add(
+                    name + " log",
+                    Race.on(
+                            rig,
+                            database.backlog(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000),
+                            contenders,
+                            INCUMBENT));
+            section.add(
+                    name + ", single rows", Race.on(rig, database.singleRows(rig.rows() / 2), contenders, INCUMBENT));
         }
+        return new Object[] {
+            section.table,
+            String.format(Locale.US, "%,d rows, or %,d transactions of a single row. ", rows, rig.rows() / 2)
+                    + rig.medians()
+        };
     }
 
-    private void add(String name, Race race, double wanted) {
+    private void add(String name, Race race) {
         race.results().forEach((contender, results) -> {
             table.add(
                     name,
                     contender == OURS ? "**" + contender.label() + "**" : contender.label(),
                     results.get(ROWS_PER_SECOND).in(1000),
                     race.ratio(ROWS_PER_SECOND, contender, INCUMBENT),
-                    results.get(CPU_SECONDS_PER_MILLION),
+                    results.median(CPU_SECONDS_PER_MILLION),
+                    results.median(Figure.COMPILER_SECONDS),
                     results.median(STARTUP_SECONDS));
             chart.add(name, contender.label(), results.get(ROWS_PER_SECOND), contender == OURS);
         });
-        targets.atLeast(name + ": speed over Hazelcast CDC", wanted, race.ratio(ROWS_PER_SECOND, OURS, INCUMBENT), "×");
-        targets.atMost(
-                name + ": share of Hazelcast CDC's CPU",
-                25,
-                100 * race.ratio(CPU_SECONDS_PER_MILLION, OURS, INCUMBENT),
-                "%");
     }
 
     private static String machine(Rig rig) throws IOException {

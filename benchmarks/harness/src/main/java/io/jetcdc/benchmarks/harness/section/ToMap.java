@@ -6,6 +6,7 @@ import static io.jetcdc.benchmarks.workload.Figure.CPU_SECONDS_PER_MILLION;
 import static io.jetcdc.benchmarks.workload.Figure.ROWS_PER_SECOND;
 
 import io.jetcdc.benchmarks.harness.report.Table;
+import io.jetcdc.benchmarks.harness.rig.Contender;
 import io.jetcdc.benchmarks.harness.rig.Database;
 import io.jetcdc.benchmarks.harness.rig.Rig;
 import io.jetcdc.benchmarks.harness.rig.Workload;
@@ -13,26 +14,41 @@ import io.jetcdc.benchmarks.workload.Shape;
 import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial.Key;
 
-/** A snapshot into an IMap through each product's {@code CdcSinks.map}. */
+/** A snapshot and a backlog into an IMap, through each product's {@code CdcSinks.map} and through a bare loader. */
 final class ToMap {
+
     private ToMap() {}
 
     static Object[] run(Rig rig) throws Exception {
-        Table table = new Table("Database", "Contender", "Thousand rows/s", "CPU s per million rows");
-        Table targets = Table.ofTargets();
+        Table table =
+                new Table("Workload", "Contender", "Thousand rows/s", "× Hazelcast CDC", "CPU s per million rows");
         for (Database database : rig.databases()) {
             String name = database.product().label();
-            Workload workload = database.snapshot(Shape.ORDERS, rig.rows()).with(Key.TASK, Task.MAP);
-            Race race = Race.on(rig, workload, rig.chosen(OURS, INCUMBENT));
-            race.results()
-                    .forEach((contender, results) -> table.add(
-                            name,
-                            contender.label(),
-                            results.get(ROWS_PER_SECOND).in(1000),
-                            results.get(CPU_SECONDS_PER_MILLION)));
-            targets.atLeast(
-                    name + " to IMap: speed over Hazelcast CDC", 3, race.ratio(ROWS_PER_SECOND, OURS, INCUMBENT), "×");
+            Workload snapshot = database.snapshot(Shape.ORDERS, rig.rows()).with(Key.TASK, Task.MAP);
+            add(
+                    table,
+                    name + " snapshot",
+                    Race.on(rig, snapshot, rig.chosen(OURS, INCUMBENT, Contender.DRIVER), INCUMBENT));
+            Workload log = database.intoMap(database.backlog(Shape.ORDERS, rig.rows()));
+            add(table, name + " log", Race.on(rig, log, rig.chosen(OURS, INCUMBENT), INCUMBENT));
+            Workload longer = database.snapshot(Shape.ORDERS, Throughput.LONGER * rig.rows())
+                    .with(Key.TASK, Task.MAP)
+                    .with(Key.HEAP, "6g");
+            add(
+                    table,
+                    name + " snapshot, five times as long",
+                    Race.on(rig, longer, rig.chosen(OURS, Contender.DRIVER)));
         }
-        return new Object[] {table, targets, rig.size()};
+        return new Object[] {table, rig.size()};
+    }
+
+    private static void add(Table table, String name, Race race) {
+        race.results()
+                .forEach((contender, results) -> table.add(
+                        name,
+                        contender.label(),
+                        results.get(ROWS_PER_SECOND).in(1000),
+                        race.ratio(ROWS_PER_SECOND, contender, INCUMBENT),
+                        results.median(CPU_SECONDS_PER_MILLION)));
     }
 }

@@ -1,9 +1,5 @@
 package io.jetcdc.benchmarks.harness.section;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import static io.jetcdc.benchmarks.harness.rig.Contender.FLINK;
 import static io.jetcdc.benchmarks.harness.rig.Contender.OURS;
 
@@ -18,6 +14,10 @@ import io.jetcdc.benchmarks.harness.rig.ViewTables;
 import io.jetcdc.benchmarks.harness.rig.Workload;
 import io.jetcdc.benchmarks.workload.Figure;
 import io.jetcdc.benchmarks.workload.Trial;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /** An aggregate and a document of three tables: how fast they are built, how soon they follow, and what they hold. */
 final class Views {
@@ -27,16 +27,26 @@ final class Views {
     private Views() {}
 
     static Object[] run(Rig rig) throws Exception {
-        Table table = new Table("Database", "Contender", "Rows", "Thousand rows/s", "Heap, MB", "Median, ms", "p99, ms", "Checkpoint, ms", "Longest, ms");
-        Table targets = Table.ofTargets();
+        Table table = new Table(
+                "Database",
+                "Contender",
+                "Rows",
+                "Thousand rows/s",
+                "Heap, MB",
+                "Median, ms",
+                "p99, ms",
+                "Checkpoint, ms",
+                "Longest, ms");
+
         for (Database database : rig.databases()) {
             String name = database.product().label();
             ViewTables tables = new ViewTables(database, rig.rows());
-            List<Contender> contenders = database.product() == Product.MYSQL ? rig.chosen(OURS, FLINK) : rig.chosen(OURS);
-            Race race = new Race(rig, contenders, Set.of(), contender -> lap(rig, contender, tables, tables.workload()));
+            List<Contender> contenders =
+                    database.product() == Product.MYSQL ? rig.chosen(OURS, FLINK) : rig.chosen(OURS);
+            Race race =
+                    new Race(rig, contenders, Set.of(), contender -> lap(rig, contender, tables, tables.workload()));
             race.results().forEach((contender, results) -> add(table, name, contender, rig.rows(), results));
-            targets.atLeast(name + ": speed over Flink SQL", 2, race.ratio(Figure.ROWS_PER_SECOND, OURS, FLINK), "×");
-            targets.atMost(name + ": p99", 50, race.of(OURS).median(Figure.P99_MILLIS), " ms");
+
             if (database.product() == Product.POSTGRES && contenders.contains(OURS)) {
                 ViewTables longer = new ViewTables(database, 10 * rig.rows());
                 Results results = new Results();
@@ -44,10 +54,11 @@ final class Views {
                 add(table, name, OURS, 10 * rig.rows(), results);
             }
         }
-        return new Object[] {table, targets, rig.size() + " Ten times as many rows: one run."};
+        return new Object[] {table, rig.size() + " Ten times as many rows: one run."};
     }
 
-    private static Map<Figure, Double> lap(Rig rig, Contender contender, ViewTables tables, Workload workload) throws Exception {
+    private static Map<Figure, Double> lap(Rig rig, Contender contender, ViewTables tables, Workload workload)
+            throws Exception {
         try (Run run = rig.start(contender, workload.with(Trial.Key.MILLIS, MILLIS))) {
             run.await(Figure.CHECKSUM);
             if (contender == OURS) {

@@ -23,17 +23,6 @@ class ReportTest {
     }
 
     @Test
-    void aTargetIsJudgedBeforeRoundingAndNotWithoutAFigure() {
-        Table targets = Table.ofTargets();
-        targets.atLeast("speed", 4, 3.9999, "×");
-        targets.atMost("delay", 20, 20, " ms");
-        targets.atLeast("unmeasured", 1, Double.NaN, "×");
-
-        assertThat(targets.toString().replaceAll(" +", " ").lines().skip(2))
-                .containsExactly("| speed | ≥ 4× | 4× | **missed** |", "| delay | ≤ 20 ms | 20 ms | met |");
-    }
-
-    @Test
     void barsShareOneScaleAndAFailedContenderHasNone() {
         Chart chart = new Chart("title", 1);
         chart.add("snapshot", "fast", sample(100), true);

@@ -1,6 +1,5 @@
 package io.jetcdc.benchmarks.drivers;
 
-import io.jetcdc.benchmarks.workload.Meter;
 import io.jetcdc.benchmarks.workload.Order;
 import io.jetcdc.benchmarks.workload.Trial;
 import java.sql.Connection;
@@ -9,12 +8,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.function.Consumer;
 
 /** A streamed {@code SELECT} in the binary protocol. */
 final class JdbcScan {
     private JdbcScan() {}
 
-    static void read(Trial trial) throws SQLException {
+    static void read(Trial trial, Consumer<Order> orders) throws SQLException {
         try (Connection connection =
                         trial.connect(trial.isMySql() ? "useServerPrepStmts=true" : "prepareThreshold=-1");
                 PreparedStatement select = connection.prepareStatement("SELECT * FROM " + trial.table())) {
@@ -22,7 +22,7 @@ final class JdbcScan {
             select.setFetchSize(trial.isMySql() ? Integer.MIN_VALUE : 10_000);
             ResultSet rows = select.executeQuery();
             while (rows.next()) {
-                Meter.row(order(rows));
+                orders.accept(order(rows));
             }
         }
     }

@@ -10,6 +10,10 @@ public final class Main {
 
     public static void main(String[] args) {
         Meter.run(trial -> {
+            if (trial.task() == Task.MAP) {
+                MapLoader.run(trial);
+                return;
+            }
             Meter.start();
             Thread reader = new Thread(() -> read(trial), "reader");
             reader.start();
@@ -19,8 +23,10 @@ public final class Main {
 
     private static void read(Trial trial) {
         try {
-            if (trial.task() == Task.SNAPSHOT) {
-                JdbcScan.read(trial);
+            if (trial.task() == Task.SNAPSHOT && trial.isMySql()) {
+                JdbcScan.read(trial, Meter::row);
+            } else if (trial.task() == Task.SNAPSHOT) {
+                BinaryCopy.read(trial, Meter::row);
             } else if (trial.isMySql()) {
                 Binlog.read(trial);
             } else if (trial.get(Trial.Key.VARIANT).equals("peek")) {

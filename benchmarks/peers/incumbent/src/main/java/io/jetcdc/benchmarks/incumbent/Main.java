@@ -22,7 +22,7 @@ public final class Main {
         Meter.run(trial -> {
             JetTrial jet = new JetTrial();
             StreamSource<ChangeRecord> source = trial.isMySql() ? mySql(trial) : postgres(trial);
-            if (trial.task() == Task.MAP) {
+            if (trial.task() == Task.MAP || trial.task() == Task.LOG_TO_MAP) {
                 jet.toMap(
                         trial,
                         source,
@@ -31,7 +31,7 @@ public final class Main {
                                 change -> ((Number) change.key().toMap().get("id")).longValue(),
                                 change -> JetTrial.metered(toRow(change))));
             } else {
-                jet.toMeter(source, Main::toRow);
+                jet.toMeter(trial, source, Main::toRow);
             }
         });
     }

@@ -31,12 +31,14 @@ public abstract class FaultSuite {
     /** Makes an empty database, on a server that {@link Subject#crash} may kill. */
     protected abstract Subject open();
 
-    /** Three jobs, which between them meet every fault. */
+    /** Three jobs, which between them meet every fault. {@code -Djetcdc.draw} decides in which phase each comes. */
     @ParameterizedTest
     @ValueSource(ints = {0, 4, 8})
     void selectionOfFaults(int first) {
         try (Subject subject = open()) {
-            assertClean(subject, plan(Fault.repeatable(subject), first), SEED + first);
+            List<Fault> faults = new ArrayList<>(Fault.repeatable(subject));
+            Collections.shuffle(faults, new Random(Long.getLong("jetcdc.draw", 0)));
+            assertClean(subject, plan(faults, first), SEED + first);
         }
     }
 
