@@ -195,11 +195,10 @@ final class PostgresDatabase implements Database<WalPosition> {
 
     @Override
     public void protectWriters() {
-        String digest = CatalogWatch.digestOf(sessions.shared());
-        if (!digest.equals(harmlessCatalog)
-                && publisher.withdrawUnfit(Survey.take(settings, sessions.shared(), catalog, Map.of()))) {
-            harmlessCatalog = digest;
-        }
+        if (!Survey.digestOf(sessions.shared()).equals(harmlessCatalog)) {
+Survey survey = Survey.take(settings, sessions.shared(), catalog, Map.of());
+harmlessCatalog = publisher.withdrawUnfit(survey) ? survey.digest() : "";
+}
     }
 
     @Override

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * someone else has made is left alone, and a failure is only logged, since the maps are right without.
  */
 public final class SqlMappings extends AbstractProcessor {
-    private static final String ENGINE = "com.hazelcast.jet.sql.impl.CalciteSqlOptimizer";
+    private static final String VERTEX = "sql-mappings";
+private static final String ENGINE = "com.hazelcast.jet.sql.impl.CalciteSqlOptimizer";
 
     /** Starts the registry's note that a mapping is ours. */
     private static final String OURS = "mapping/";
@@ -54,9 +55,9 @@ public final class SqlMappings extends AbstractProcessor {
                 .setName("new-schemas")
                 .setLocalParallelism(1)
                 .writeTo(JetInternals.singleSink(
-                        "sql-mappings",
+                        VERTEX,
                         ProcessorMetaSupplier.forceTotalParallelismOne(
-                                ProcessorSupplier.of(() -> new SqlMappings(capture, shapes)))));
+                                ProcessorSupplier.of(() -> new SqlMappings(capture, shapes)), VERTEX)));
     }
 
     /** Drops a map's mapping, if it is ours. */

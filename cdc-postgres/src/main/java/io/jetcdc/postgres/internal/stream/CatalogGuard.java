@@ -70,15 +70,15 @@ public final class CatalogGuard implements ConnectorGuard {
 
     /** Compares at once, and throws if the connection is lost. */
     public void look() {
-        String current = CatalogWatch.digestOf(sessions.shared());
+        String current = Survey.digestOf(sessions.shared());
         for (int attempt = 1; !current.equals(digest) && attempt <= SURVEY_ATTEMPTS; attempt++) {
             Survey survey = survey();
             boolean aligned = align(survey);
-            String before = current;
-            current = CatalogWatch.digestOf(sessions.shared());
-            // A survey that DDL ran through may show half of it.
-            if (current.equals(before) || attempt == SURVEY_ATTEMPTS) {
-                digest = compare(survey) && aligned ? before : "";
+            
+            current = Survey.digestOf(sessions.shared());
+            // A survey that is out of date already may show half of a migration.
+if (current.equals(survey.digest()) || attempt == SURVEY_ATTEMPTS) {
+digest = compare(survey) && aligned ? survey.digest() : "";
                 return;
             }
         }

@@ -47,16 +47,6 @@ public final class CatalogWatch {
     // A commit takes its time a moment before it is written to the log.
     private static final long COMMIT_MARGIN_MILLIS = 500;
 
-    private static final String DIGEST = """
-            SELECT count(*) || ':' || sum(hashtextextended(version::text, 0)) FROM (
-                SELECT xmin FROM pg_class WHERE relkind IN ('r', 'p', 'f') AND relpersistence <> 't'
-                UNION ALL SELECT xmin FROM pg_index WHERE indisunique
-                UNION ALL SELECT xmin FROM pg_enum
-                UNION ALL SELECT a.xmin FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0
-                WHERE c.oid >= 16384 AND c.relkind IN ('r', 'p', 'c') AND c.relpersistence <> 't'
-              UNION ALL SELECT xmin FROM pg_inherits UNION ALL SELECT xmin FROM pg_namespace
-                UNION ALL SELECT xmin FROM pg_publication UNION ALL SELECT xmin FROM pg_publication_rel %s
-            ) entries (version)""";
 
     private final PostgresSettings settings;
     private final Sessions sessions;
@@ -99,7 +89,7 @@ public final class CatalogWatch {
 
     /** Returns the last survey if it still holds, since one of many tables would hold up the log for long. */
     public @Nullable Survey unchangedSurvey() {
-        return waiting.isEmpty() && digestOf(sessions.shared()).equals(digest) ? latest : null;
+        return waiting.isEmpty() && Survey.digestOf(sessions.shared()).equals(digest) ? latest : null;
     }
 
     Map<TableId, String> waiting() {
@@ -138,7 +128,7 @@ public final class CatalogWatch {
     private void look(long start, Map<Integer, KnownTable> known) {
         PostgresSession session = sessions.shared();
         PostgresServerInfo.Moment moment = PostgresServerInfo.now(session);
-        String current = digestOf(session);
+        String current = Survey.digestOf(session);
         long interval = Math.min(LONGEST_INTERVAL, Math.max(INTERVAL, (System.nanoTime() - start) * IDLE_TO_BUSY));
         Survey survey = latest;
         // A role's rights change without a trace in the digest.
@@ -153,15 +143,11 @@ public final class CatalogWatch {
             }
             Publication publication = survey.publication();
             boolean aligned = publication == null || publisher.align(publication, survey.tables(), survey.rules());
-            digest = aligned && identified ? current : "";
+            digest = aligned && identified ? survey.digest() : "";
             moment = PostgresServerInfo.now(session);
             // A survey that is out of date at its moment lacks partitions that the log shows, as if they were dropped.
-            for (int attempt = 0; attempt < SURVEY_ATTEMPTS; attempt++) {
-                String before = current;
-                current = digestOf(session);
-                if (current.equals(before)) {
-                    break;
-                }
+            for (int attempt = 0; attempt < SURVEY_ATTEMPTS && !Survey.digestOf(session).equals(survey.digest()); attempt++) {
+digest = "";
                 survey = Survey.take(settings, session, catalog, known);
                 moment = PostgresServerInfo.now(session);
             }
@@ -201,13 +187,6 @@ public final class CatalogWatch {
         return !work && lacking.isEmpty();
     }
 
-    /** Returns a text that changes with the parts of the catalog that concern capture. */
-    public static String digestOf(PostgresSession session) {
-        String schemas = PostgresServerInfo.major(session) >= Publication.SCHEMA_PUBLICATIONS
-                ? "UNION ALL SELECT xmin FROM pg_publication_namespace"
-                : "";
-        return session.one(DIGEST.formatted(schemas), row -> row.getString(1));
-    }
 
     private void act(Survey survey, ChangeDecoder decoder, LogListener<WalPosition> listener) {
         WalPosition start = decoder.position();
