@@ -131,7 +131,7 @@ class DefinitionsTest {
             Wait.until(sql, () -> {
                 boolean more = true;
                 while (more && !end.isBehind(position)) {
-                    more = reader.poll(listener, true);
+                    more = reader.poll(listener, 5);
                 }
                 return more;
             });

@@ -43,7 +43,7 @@ final class Probe implements AutoCloseable {
                     return null;
                 });
         Wait.until(method, () -> {
-            log.poll(listener, true);
+            log.poll(listener, 5);
             return Collections.frequency(calls, method) >= times;
         });
         return calls;

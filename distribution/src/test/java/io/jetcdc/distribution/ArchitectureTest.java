@@ -131,7 +131,7 @@ class ArchitectureTest {
     }
 
     private static boolean isApi(String packageName) {
-        return packageName.matches("io\\.jetcdc(\\.(mysql|postgres|yugabyte|kafka))?");
+        return packageName.matches("io\\.jetcdc(\\.(mysql|postgres|yugabyte|kafka|cache))?");
     }
 
     private static boolean isInternal(String packageName) {

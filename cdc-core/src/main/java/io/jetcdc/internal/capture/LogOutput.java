@@ -68,6 +68,8 @@ final class LogOutput<P> {
         return time;
     }
 
+long sequence() { return sequence; }
+
     /** Returns how many records the open transaction has given. */
     long records() {
         return records;

@@ -1,5 +1,7 @@
 package io.jetcdc.internal.sink;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.hazelcast.jet.config.ProcessingGuarantee;
@@ -30,6 +32,8 @@ final class JetSinkJob implements SinkJob {
     private final ToIntFunction<Object> partitioner;
     private final Map<String, SourceListing> sources;
     private final TouchedKeys watch;
+private final AtomicBoolean news = new AtomicBoolean(true);
+private final Runnable unlisten;
 
     JetSinkJob(Processor.Context context, HazelcastTargetMap target) {
         this.context = context;
@@ -39,7 +43,12 @@ final class JetSinkJob implements SinkJob {
         this.sources = notes.sources();
         this.watch = new TouchedKeys(notes, target);
         IntStream.of(context.processorPartitions()).forEach(partitions::set);
-    }
+this.unlisten = notes.listen(name -> { if (name.startsWith(prefix) || name.contains(JobStore.ANSWER)) { news.set(true); } }); }
+
+void close() { unlisten.run(); }
+
+@Override
+public boolean takeNews() { return news.get() && news.getAndSet(false); }
 
     @Override
     public void report(SinkProgress progress) {

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One processor of a map sink: it writes the entries that are {@linkplain Routing routed} to it, and sweeps those. */
 final class MapWriter {
-    private static final long IDLE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-    private static final long BUSY_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    /** The notes are read when one is set, and this often in case that event was lost. */
+private static final long BACKSTOP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final SinkJob job;
     private final SinkExchange notes;
@@ -107,8 +107,7 @@ final class MapWriter {
     boolean advance() {
         parts.buffer().sendIfFree();
         long now = job.nanoTime();
-        boolean busy = !announced.cutoffs().isEmpty() || inputEnded || (leader != null && leader.isBusy());
-        if (now - polledAt > (busy ? BUSY_POLL_NANOS : IDLE_POLL_NANOS)) {
+        if (job.takeNews() || (leader != null && leader.hasNews()) || now - polledAt > BACKSTOP_NANOS) {
             polledAt = now;
             if (leader != null) {
                 leader.advance();

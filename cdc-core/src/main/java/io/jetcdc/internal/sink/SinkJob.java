@@ -41,6 +41,9 @@ interface SinkJob {
 
     void remove(String name);
 
+/** Tells whether a note may have been set since the last call. A change can go unheard. */
+boolean takeNews();
+
     List<String> names(String prefix);
 
     /** Tells whether every source of the job takes requests. */

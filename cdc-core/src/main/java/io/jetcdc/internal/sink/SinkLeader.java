@@ -83,10 +83,8 @@ final class SinkLeader {
         }
     }
 
-    /** Tells whether the other processors have news to hear or to give. */
-    boolean isBusy() {
-        return cutoffs.hasChanged() || cutoffs.isSweeping();
-    }
+    /** Tells whether the other processors have something to hear. */
+boolean hasNews() { return cutoffs.hasChanged(); }
 
     /** Does what is due by the clock. */
     void advance() {

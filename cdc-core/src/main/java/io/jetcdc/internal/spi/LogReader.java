@@ -10,10 +10,10 @@ public interface LogReader<P> extends AutoCloseable {
      * Reads one message and tells the listener what it holds. A server that stays silent for longer than the login's
      * timeout, while it is being waited for, is a lost connection.
      *
-     * @param wait whether to wait, for about 5 ms at most but only until a message arrives, if none is ready
+     * @param waitMillis how long to wait for a message, if none is ready
      * @return false if there was no message
      */
-    boolean poll(LogListener<P> listener, boolean wait);
+    boolean poll(LogListener<P> listener, int waitMillis);
 
     /**
      * Returns the tables that the filter keeps but that cannot be captured for now, each with the reason and the

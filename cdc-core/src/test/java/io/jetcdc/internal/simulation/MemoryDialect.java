@@ -154,11 +154,11 @@ record MemoryDialect(MemoryServer server, Runnable turn) implements Dialect<Inte
         }
 
         @Override
-        public boolean poll(LogListener<Integer> listener, boolean wait) {
+        public boolean poll(LogListener<Integer> listener, int waitMillis) {
             if (position < server.log.size()) {
                 server.log.get(position++).accept(listener);
                 return true;
-            } else if (wait || ++emptyPolls % 4 == 0) {
+            } else if (waitMillis > 0 || ++emptyPolls % 4 == 0) {
                 // A capture that has work between polls gets a few before the world goes on.
                 turn.run();
             }

@@ -21,6 +21,7 @@ public final class SteppedSink implements SinkJob {
     private final int processor;
     private final int processors;
     private final LongSupplier clock;
+    private long heardAt;
     private final List<byte[]> restored;
     private MapWriter writer;
 
@@ -111,6 +112,14 @@ public final class SteppedSink implements SinkJob {
     public long nanoTime() {
         return clock.getAsLong();
     }
+
+/** Events take their time. */
+@Override
+public boolean takeNews() {
+boolean due = nanoTime() - heardAt > 10_000_000;
+heardAt = due ? nanoTime() : heardAt;
+return due;
+}
 
     @Override
     public boolean receives(Object route) {

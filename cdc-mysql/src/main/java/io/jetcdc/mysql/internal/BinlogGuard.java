@@ -46,7 +46,7 @@ final class BinlogGuard implements ConnectorGuard, LogListener<BinlogPosition> {
         try {
             position = saved == SavedState.NONE ? database.begin(false).position() : dialect.decode(saved.encode());
             log = database.openLog(position);
-            log.poll(this, true);
+            log.poll(this, 5);
         } catch (RuntimeException e) {
             database.close();
             throw e;
@@ -62,7 +62,7 @@ final class BinlogGuard implements ConnectorGuard, LogListener<BinlogPosition> {
             }
             boolean more = log != null;
             while (more && System.nanoTime() - start < TURN_NANOS) {
-                more = Objects.requireNonNull(log).poll(this, false);
+                more = Objects.requireNonNull(log).poll(this, 0);
             }
         } catch (ConnectionLostException e) {
             logger.fine("The guard of the binlog reconnects", e);

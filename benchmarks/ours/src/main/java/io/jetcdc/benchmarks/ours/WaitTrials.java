@@ -23,9 +23,10 @@ import java.sql.Statement;
 /** How long a user waits, with Jet's default interval between checkpoints, and what waiting costs. */
 final class WaitTrials {
 
-    private static final int WAITS = 200;
+    private static final int WARM_UP_WAITS = 300;
+private static final int WAITS = 200;
     private static final int IDLE_MILLIS = 5_000;
-    private static final int SETTLING_MILLIS = 2_000;
+    private static final int SETTLING_MILLIS = 1_000;
 
     private WaitTrials() {}
 
@@ -54,11 +55,11 @@ final class WaitTrials {
 
             CdcControl control = CdcControl.of(jet.member(), job);
             Lags waits = new Lags();
-            for (long id = 2; id < 2 + WAITS; id++) {
+            for (long id = 2; id < 2 + WARM_UP_WAITS + WAITS; id++) {
                 sql.execute("DELETE FROM " + trial.table() + " WHERE id = " + id);
                 start = System.nanoTime();
                 control.awaitCaughtUp(ControlTrial.TIMEOUT);
-                waits.add((System.nanoTime() - start) / 1_000);
+                if (id >= 2 + WARM_UP_WAITS) { waits.add((System.nanoTime() - start) / 1_000); }
                 if (map.containsKey(id)) {
                     throw new IllegalStateException("The wait ended before the map had the change");
                 }
@@ -82,7 +83,7 @@ final class WaitTrials {
 
     private static double idleCpu() throws InterruptedException {
         Thread.sleep(SETTLING_MILLIS);
-        return Meter.cpuPercentOver(IDLE_MILLIS);
+return Meter.cpuPercentOver(IDLE_MILLIS);
     }
 
     private static Pipeline toMap(StreamSource<ChangeRecord> source) {

@@ -114,12 +114,12 @@ public final class Meter {
         Figure.STARTUP_SECONDS.report((FIRST.join().nanos() - started) / 1e9);
     }
 
-    /** Returns the share of a core that this JVM takes in the time to come, in percent. */
+    /** Returns the share of a core that this JVM takes in the time to come, in percent, without its compilers. */
     public static double cpuPercentOver(long millis) throws InterruptedException {
         Reading first = Reading.now();
         Thread.sleep(millis);
         Reading last = Reading.now();
-        return 100.0 * (last.cpuNanos() - first.cpuNanos()) / (last.nanos() - first.nanos());
+        return 100 * (last.cpuNanos() - first.cpuNanos() - 1e6 * (last.compilerMillis() - first.compilerMillis())) / (last.nanos() - first.nanos());
     }
 
     private static void follow(long millis) throws InterruptedException {

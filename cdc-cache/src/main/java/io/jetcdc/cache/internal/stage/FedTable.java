@@ -3,7 +3,7 @@ package io.jetcdc.cache.internal.stage;
 import io.jetcdc.cache.internal.plan.RowFeed;
 import io.jetcdc.internal.transform.state.RowShard;
 import io.jetcdc.internal.transform.state.StoredRow;
-import io.jetcdc.internal.transform.state.TableRows;
+import io.jetcdc.internal.transform.state.StoredTable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -44,7 +44,7 @@ final class FedTable implements RowShard.Listener {
         }
     }
 
-    Stream<TableRows> partsIn(List<RowShard> shards) {
+    Stream<StoredTable> partsIn(List<RowShard> shards) {
         return shards.stream()
                 .flatMap(shard -> shard.tables().stream())
                 .filter(part -> part.table().table().toString().equals(name));

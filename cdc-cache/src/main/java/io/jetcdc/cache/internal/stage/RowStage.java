@@ -15,7 +15,7 @@ import io.jetcdc.internal.runtime.store.SourceListing;
 import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.internal.transform.state.RowMemory;
 import io.jetcdc.internal.transform.state.RowShard;
-import io.jetcdc.internal.transform.state.TableRows;
+import io.jetcdc.internal.transform.state.StoredTable;
 import io.jetcdc.internal.transform.state.ValueKeys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -196,7 +196,7 @@ final class RowStage extends ViewStage {
 
     private void survey(FedTable table) {
         table.keyless = false;
-        table.whole = table.partsIn(shards).filter(TableRows::isWhole).count() == shards.size();
+        table.whole = table.partsIn(shards).filter(StoredTable::isWhole).count() == shards.size();
     }
 
     /** Keys that were worked out under the old collation would no longer be found. A restart derives all anew. */
@@ -229,15 +229,15 @@ final class RowStage extends ViewStage {
                     // Rows that an earlier job kept can be ahead of its position, in a reading that the source has
                     // forgotten.
                     shard.tables().stream()
-                            .filter(TableRows::isInReading)
-                            .map(TableRows::table)
+                            .filter(StoredTable::isInReading)
+                            .map(StoredTable::table)
                             .toList()
                             .forEach(shard::spoil);
                 }
             }
             for (FedTable table : tables.values()) {
                 survey(table);
-                table.differs = table.partsIn(shards).anyMatch(TableRows::isInReading);
+                table.differs = table.partsIn(shards).anyMatch(StoredTable::isInReading);
             }
         }
         return rows;

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's entries in the shared IMap. Keys are text and values bytes, so members and clients need no classes. */
 public final class JobStore {
-    private static final String MAP_NAME = "__jet.cdc.notes";
+    /** Is in the name of each note that answers a request. */
+public static final String ANSWER = "/answer/";
+
+private static final String MAP_NAME = "__jet.cdc.notes";
     private static final String SOURCES = "sources";
     static final String REQUESTS = "requests";
     private static final String SINKS = "sinks";
@@ -265,7 +268,7 @@ public final class JobStore {
     }
 
     private static String answerName(String source, String requestId) {
-        return source + "/answer/" + requestId;
+        return source + ANSWER + requestId;
     }
 
     private static Map<String, String> parse(byte @Nullable [] note) {

@@ -23,10 +23,10 @@ public final class RowShard {
     /** Saved state depends on this and on {@link #of}. */
     public static final int COUNT = 256;
 
-    private final Map<SourceTable, TableRows> tables = new HashMap<>();
+    private final Map<SourceTable, StoredTable> tables = new HashMap<>();
     private final ShardJournal journal;
     private final ByteSink scratch = new ByteSink();
-    private @Nullable TableRows last;
+    private @Nullable StoredTable last;
 
     /** Learns of a row that is new, different or gone. */
     public interface Listener {
@@ -48,13 +48,13 @@ public final class RowShard {
         return operation == Operation.TRUNCATE || operation == Operation.SYNC_BEGIN || operation == Operation.SYNC_END;
     }
 
-    public Collection<TableRows> tables() {
+    public Collection<StoredTable> tables() {
         return tables.values();
     }
 
     /** Applies a record with a row, whose key is given, and tells whether that changed anything. */
     public boolean apply(Object key, RowChange record, Listener listener) {
-        TableRows table = tableOf(record);
+        StoredTable table = tableOf(record);
         if (record.operation() == Operation.DELETE) {
             StoredRow before = table.rows.remove(key);
             if (before != null) {
@@ -78,7 +78,7 @@ public final class RowShard {
 
     /** Applies a record that {@link #isForAll}. */
     public void mark(RowChange record, Listener listener) {
-        TableRows table = tableOf(record);
+        StoredTable table = tableOf(record);
         if (record.operation() == Operation.SYNC_BEGIN) {
             table.begin();
             journal.began(table);
@@ -94,7 +94,7 @@ public final class RowShard {
 
     /** Notes that records of a table have been passed over, so that it needs a new reading. */
     public void spoil(SourceTable name) {
-        TableRows table = table(name);
+        StoredTable table = table(name);
         if (table.whole || table.inReading) {
             table.whole = false;
             table.inReading = false;
@@ -116,17 +116,17 @@ public final class RowShard {
 
     long size() {
         long size = 0;
-        for (TableRows table : tables.values()) {
+        for (StoredTable table : tables.values()) {
             size += table.rows.size();
         }
         return size;
     }
 
-    TableRows table(SourceTable name) {
-        return tables.computeIfAbsent(name, TableRows::new);
+    StoredTable table(SourceTable name) {
+        return tables.computeIfAbsent(name, StoredTable::new);
     }
 
-    private void remove(TableRows table, Predicate<StoredRow> gone, Listener listener) {
+    private void remove(StoredTable table, Predicate<StoredRow> gone, Listener listener) {
         table.rows.entrySet().removeIf(entry -> {
             if (!gone.test(entry.getValue())) {
                 return false;
@@ -138,7 +138,7 @@ public final class RowShard {
     }
 
     /** A value that the database did not send is one that the update left alone. */
-    private StoredRow encode(RowChange record, TableRows table, Object key) {
+    private StoredRow encode(RowChange record, StoredTable table, Object key) {
         @Nullable Object[] row = Objects.requireNonNull(record.after());
         StoredRow known = Rows.isWhole(row) ? null : table.rows.get(key);
         if (known == null && !record.superseded() && !Rows.isWhole(row)) {
@@ -157,8 +157,8 @@ public final class RowShard {
         return new StoredRow(record.tableSchema(), scratch.take());
     }
 
-    private TableRows tableOf(RowChange record) {
-        TableRows table = last;
+    private StoredTable tableOf(RowChange record) {
+        StoredTable table = last;
         if (table == null
                 || !table.table.table().equals(record.tableSchema().id())
                 || !table.table.source().equals(record.source())) {

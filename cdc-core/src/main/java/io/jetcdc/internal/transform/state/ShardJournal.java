@@ -46,13 +46,13 @@ final class ShardJournal {
     private final int shard;
     private final @Nullable SegmentStore store;
     private final ByteSink tail = new ByteSink();
-    private final Map<TableRows, TableSchema> schemas = new HashMap<>();
+    private final Map<StoredTable, TableSchema> schemas = new HashMap<>();
     private final Map<SourceTable, Integer> numbers = new HashMap<>();
     private long generation = ThreadLocalRandom.current().nextLong();
     private int segments;
     private long checksum;
     private long entries;
-    private @Nullable TableRows current;
+    private @Nullable StoredTable current;
 
     /**
      * Where a shard's journal ends.
@@ -101,7 +101,7 @@ final class ShardJournal {
         journal.segments = manifest.segments;
         journal.checksum = checksum;
         journal.tail.write(manifest.tail, 0, manifest.tail.length);
-        List<TableRows> tables = new ArrayList<>();
+        List<StoredTable> tables = new ArrayList<>();
         try {
             for (byte[] segment : segments) {
                 journal.replay(segment, rows, tables);
@@ -113,7 +113,7 @@ final class ShardJournal {
         return rows;
     }
 
-    void set(TableRows table, Object key, StoredRow row) {
+    void set(StoredTable table, Object key, StoredRow row) {
         if (store != null && !row.schema.equals(schemas.put(table, row.schema))) {
             add(table, SCHEMA, out -> SchemaCodec.write(out, row.schema));
         }
@@ -123,19 +123,19 @@ final class ShardJournal {
         });
     }
 
-    void removed(TableRows table, Object key) {
+    void removed(StoredTable table, Object key) {
         add(table, REMOVE, out -> ValueCodec.write(out, key));
     }
 
-    void seen(TableRows table, Object key) {
+    void seen(StoredTable table, Object key) {
         add(table, SEEN, out -> ValueCodec.write(out, key));
     }
 
-    void began(TableRows table) {
+    void began(StoredTable table) {
         add(table, BEGIN, out -> {});
     }
 
-    void settled(TableRows table) {
+    void settled(StoredTable table) {
         add(table, SETTLE, out -> out.writeBoolean(table.whole));
     }
 
@@ -145,7 +145,7 @@ final class ShardJournal {
     }
 
     /** Starts a new generation. The store keeps the old one for as long as a checkpoint may need it. */
-    void rewrite(Collection<TableRows> tables) {
+    void rewrite(Collection<StoredTable> tables) {
         if (store != null) {
             store.retire(new Manifest(generation, segments, checksum, tail.take()).keys(shard));
         }
@@ -156,7 +156,7 @@ final class ShardJournal {
         current = null;
         schemas.clear();
         numbers.clear();
-        for (TableRows table : tables) {
+        for (StoredTable table : tables) {
             settled(table);
             if (table.inReading) {
                 setAll(table, true);
@@ -173,7 +173,7 @@ final class ShardJournal {
         return new Manifest(generation, segments, checksum, tail.copy());
     }
 
-    private void setAll(TableRows table, boolean unseen) {
+    private void setAll(StoredTable table, boolean unseen) {
         table.rows.forEach((key, row) -> {
             if (table.isUnseen(row) == unseen) {
                 set(table, key, row);
@@ -181,7 +181,7 @@ final class ShardJournal {
         });
     }
 
-    private void add(TableRows table, int tag, Wire.Writer fields) {
+    private void add(StoredTable table, int tag, Wire.Writer fields) {
         if (store == null) {
             return;
         }
@@ -213,7 +213,7 @@ final class ShardJournal {
         Objects.requireNonNull(store).write(SegmentStore.key(shard, generation, segments++), segment);
     }
 
-    private void replay(byte[] segment, RowShard rows, List<TableRows> tables) throws IOException {
+    private void replay(byte[] segment, RowShard rows, List<StoredTable> tables) throws IOException {
         DataInputStream in = new DataInputStream(new ByteSource(segment));
         for (int tag = in.read(); tag >= 0; tag = in.read()) {
             if (tag == TABLE) {
@@ -230,7 +230,7 @@ final class ShardJournal {
         }
     }
 
-    private void replay(int tag, DataInput in, TableRows table) throws IOException {
+    private void replay(int tag, DataInput in, StoredTable table) throws IOException {
         switch (tag) {
             case SCHEMA -> schemas.put(table, SchemaCodec.read(in));
             case SET -> {

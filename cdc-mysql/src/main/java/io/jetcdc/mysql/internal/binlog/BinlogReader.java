@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the binlog from a position. */
 public final class BinlogReader implements LogReader<BinlogPosition> {
-    private static final int WAIT_MILLIS = 5;
+    
     private static final long CLOCK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final MySqlServerInfo server;
@@ -58,9 +58,9 @@ public final class BinlogReader implements LogReader<BinlogPosition> {
     }
 
     @Override
-    public boolean poll(LogListener<BinlogPosition> listener, boolean wait) {
+    public boolean poll(LogListener<BinlogPosition> listener, int waitMillis) {
         delivery.listenWith(listener);
-        if (!cursor.ready(0) && !(wait && awaitEvent())) {
+        if (!cursor.ready(0) && !(waitMillis > 0 && awaitEvent(waitMillis))) {
             between();
             return false;
         }
@@ -97,9 +97,9 @@ public final class BinlogReader implements LogReader<BinlogPosition> {
         return transactions.confirmations().waiting();
     }
 
-    private boolean awaitEvent() {
+    private boolean awaitEvent(int millis) {
         long start = System.nanoTime();
-        if (cursor.ready(WAIT_MILLIS)) {
+        if (cursor.ready(millis)) {
             return true;
         }
         silentNanos += System.nanoTime() - start;

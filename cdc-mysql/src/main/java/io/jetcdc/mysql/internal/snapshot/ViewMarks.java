@@ -61,7 +61,7 @@ final class ViewMarks {
 
     /** Returns the view's point, or null if it cannot be told and another view must be tried. */
     @Nullable
-    Point locate(View view, TableDef table) {
+    Point locate(MySqlView view, TableDef table) {
         if (!exact && committing == 0) {
             return high;
         }
@@ -92,7 +92,7 @@ final class ViewMarks {
      * Returns the length of the shortest prefix that leaves the rows as the view has them, or -1. A longer one might hide
      * a cascade, which the log does not show.
      */
-    private static int seenPrefix(View view, List<LogWindow.Entry> transactions) {
+    private static int seenPrefix(MySqlView view, List<LogWindow.Entry> transactions) {
         TableSchema schema = view.schema();
         Map<RowKey, @Nullable Object @Nullable []> rows = new HashMap<>();
         for (int i = transactions.size() - 1; i >= 0; i--) {

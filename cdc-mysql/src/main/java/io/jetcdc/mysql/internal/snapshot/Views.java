@@ -106,7 +106,7 @@ public final class Views {
         }
     }
 
-    private @Nullable View withTransaction(TableId id, @Nullable BinlogPosition known, boolean exact, int attempt) {
+    private @Nullable MySqlView withTransaction(TableId id, @Nullable BinlogPosition known, boolean exact, int attempt) {
         if (!needsPoints) {
             return view(id, known, held(id, () -> {
                 start(id);
@@ -122,7 +122,7 @@ public final class Views {
         if (table == null) {
             return null;
         }
-        View view = view(id, table, known, this::now, true);
+        MySqlView view = view(id, table, known, this::now, true);
         Point point = marks.locate(view, table);
         if (point == null) {
             return null;
@@ -151,7 +151,7 @@ public final class Views {
         }
         session().query(locks ? "LOCK TABLES " + SqlText.name(id) + " READ" : "DO 0");
         Point before = now().withoutGtids();
-        View view = view(id, known, before);
+        MySqlView view = view(id, known, before);
         TableView<BinlogPosition> rows = view == null ? null : SpooledView.of(view, () -> {});
         if (rows != null && !locks && !before.equals(now().withoutGtids())) {
             rows.close();
@@ -160,14 +160,14 @@ public final class Views {
         return rows;
     }
 
-    private @Nullable View view(TableId id, @Nullable BinlogPosition known, @Nullable Point point) {
+    private @Nullable MySqlView view(TableId id, @Nullable BinlogPosition known, @Nullable Point point) {
         TableDef table = point == null ? null : tables.definition(session(), id);
         return table == null ? null : view(id, table, known, () -> Objects.requireNonNull(point), true);
     }
 
-    private View view(
+    private MySqlView view(
             TableId id, TableDef table, @Nullable BinlogPosition known, Supplier<Point> point, boolean consistent) {
-        return new View(
+        return new MySqlView(
                 server,
                 session(),
                 id,

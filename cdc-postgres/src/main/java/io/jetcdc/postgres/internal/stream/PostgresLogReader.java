@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a slot, answers the server and keeps an eye on the catalog. */
 public final class PostgresLogReader implements LogReader<WalPosition> {
-    private static final int WAIT_MILLIS = 5;
+    
 
     private static final long REPORT_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long PROGRESS_INTERVAL = TimeUnit.MILLISECONDS.toNanos(2);
@@ -60,9 +60,9 @@ public final class PostgresLogReader implements LogReader<WalPosition> {
     }
 
     @Override
-    public boolean poll(LogListener<WalPosition> listener, boolean wait) {
+    public boolean poll(LogListener<WalPosition> listener, int waitMillis) {
         // The rest of a transaction is on its way, so a short wait for it makes larger batches at no cost in latency.
-        byte[] bytes = messages.next(wait ? WAIT_MILLIS : decoder.inTransaction() ? 1 : 0);
+        byte[] bytes = messages.next(decoder.inTransaction() ? Math.max(1, waitMillis) : waitMillis);
         long now = System.nanoTime();
         if (bytes != null) {
             handle(new PgOutputMessage(bytes), listener, now);

@@ -23,7 +23,8 @@ import org.postgresql.core.PGStream;
 public final class ReplicationStream {
     private static final int STATUS_BYTES = 34;
     private static final long WAITED = TimeUnit.MICROSECONDS.toNanos(300);
-    private static final long NAP = TimeUnit.MILLISECONDS.toNanos(4);
+    private static final long BLOCKED = TimeUnit.MICROSECONDS.toNanos(25);
+private static final long NAP = TimeUnit.MILLISECONDS.toNanos(4);
     private static final long SHORTEST_COUNT = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long FLOOD_GAP = TimeUnit.MICROSECONDS.toNanos(50);
 
@@ -34,6 +35,7 @@ public final class ReplicationStream {
     private final boolean encrypted;
     private final int timeoutMillis;
     private boolean drained;
+private boolean blocked;
     private long countedFrom = System.nanoTime();
     private long messages;
 
@@ -130,11 +132,11 @@ public final class ReplicationStream {
 
     /**
      * Lets messages pile up if they come thick and fast, and tells whether any did. The server sends each by itself, and
-     * waking us for it costs both sides more than decoding it. An encrypted socket cannot show that it is empty.
-     */
+     * waking us for it costs both sides more than decoding it. An encrypted socket shows that it was empty only by a read that blocked.
+ */
     private boolean napInFlood(PGStream socket) throws IOException {
         long now = System.nanoTime();
-        if (encrypted || now - countedFrom < SHORTEST_COUNT) {
+        if ((encrypted && !blocked) || now - countedFrom < SHORTEST_COUNT) {
             return false;
         }
         boolean flood = messages * FLOOD_GAP > now - countedFrom;
@@ -157,7 +159,9 @@ public final class ReplicationStream {
         socket.setNetworkTimeout(Math.max(waitMillis, 1));
         try {
             socket.peekChar();
-            drained = waitMillis == 0 && System.nanoTime() - start > WAITED;
+            long waited = System.nanoTime() - start;
+blocked = waited > BLOCKED;
+drained = waitMillis == 0 && waited > WAITED;
             return true;
         } catch (SocketTimeoutException e) {
             return false;

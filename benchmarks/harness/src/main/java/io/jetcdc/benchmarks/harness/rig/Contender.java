@@ -10,7 +10,7 @@ public enum Contender {
     DEBEZIUM("Debezium embedded", "peers/debezium", ""),
     FLINK("Flink CDC", "peers/flink", ""),
     DRIVER("Bare driver", "peers/drivers", "stream"),
-    DRIVER_PEEK("Bare driver, peek then advance", "peers/drivers", "peek");
+    DRIVER_COPY("Bare driver, copy of the slot", "peers/drivers", "copy");
 
     private final String label;
     private final String module;

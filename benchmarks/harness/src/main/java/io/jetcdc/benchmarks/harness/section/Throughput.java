@@ -2,7 +2,7 @@ package io.jetcdc.benchmarks.harness.section;
 
 import static io.jetcdc.benchmarks.harness.rig.Contender.DEBEZIUM;
 import static io.jetcdc.benchmarks.harness.rig.Contender.DRIVER;
-import static io.jetcdc.benchmarks.harness.rig.Contender.DRIVER_PEEK;
+import static io.jetcdc.benchmarks.harness.rig.Contender.DRIVER_COPY;
 import static io.jetcdc.benchmarks.harness.rig.Contender.FLINK;
 import static io.jetcdc.benchmarks.harness.rig.Contender.INCUMBENT;
 import static io.jetcdc.benchmarks.harness.rig.Contender.OURS;
@@ -60,7 +60,7 @@ final class Throughput {
                             rig.chosen(OURS, OURS_DEBEZIUM, INCUMBENT, DEBEZIUM, DRIVER),
                             OURS_DEBEZIUM,
                             DEBEZIUM));
-            Contender other = database.product() == Product.MYSQL ? FLINK : DRIVER_PEEK;
+            Contender other = database.product() == Product.MYSQL ? FLINK : DRIVER_COPY;
             section.add(
                     name + " log",
                     Race.on(
@@ -91,13 +91,8 @@ final class Throughput {
                             database.snapshot(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000),
                             contenders,
                             INCUMBENT));
-            section.add(
-                    name + " log",
-                    Race.on(
-                            rig,
-                            database.backlog(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000),
-                            contenders,
-                            INCUMBENT));
+            List<Contender> onLog = database.product() == Product.MYSQL ? contenders : rig.chosen(OURS, INCUMBENT, DRIVER, DRIVER_COPY);
+section.add(name + " log", Race.on(rig, database.backlog(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000), onLog, INCUMBENT, DRIVER_COPY));
             section.add(
                     name + ", single rows", Race.on(rig, database.singleRows(rig.rows() / 2), contenders, INCUMBENT));
         }

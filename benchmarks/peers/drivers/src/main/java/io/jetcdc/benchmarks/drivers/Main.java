@@ -29,8 +29,7 @@ public final class Main {
                 BinaryCopy.read(trial, Meter::row);
             } else if (trial.isMySql()) {
                 Binlog.read(trial);
-            } else if (trial.get(Trial.Key.VARIANT).equals("peek")) {
-                PgOutput.peekThenAdvance(trial);
+            } else if (trial.get(Trial.Key.VARIANT).equals("copy")) { PgOutput.throughCopyOfSlot(trial);
             } else {
                 PgOutput.stream(trial);
             }

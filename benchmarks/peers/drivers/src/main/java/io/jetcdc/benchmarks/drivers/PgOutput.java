@@ -17,7 +17,7 @@ import org.postgresql.replication.PGReplicationStream;
 
 /** The messages of {@code pgoutput}, from the replication stream or from the SQL functions. */
 final class PgOutput {
-    private static final int PEEK_CHANGES = 250_000;
+    private static final int BATCH_CHANGES = 250_000;
 
     private PgOutput() {}
 
@@ -39,23 +39,23 @@ final class PgOutput {
         }
     }
 
-    /** The best case of this form: it advances at once, where a source would wait for a checkpoint. */
-    static void peekThenAdvance(Trial trial) throws SQLException {
-        try (Connection connection = trial.connect("prepareThreshold=-1&options=-c%20work_mem=256MB");
-                PreparedStatement peek =
-                        connection.prepareStatement("SELECT lsn - '0/0', data FROM pg_logical_slot_peek_binary_changes("
-                                + "?::name, NULL, ?, 'proto_version', '1', 'publication_names', ?)");
-                PreparedStatement advance =
-                        connection.prepareStatement("SELECT pg_replication_slot_advance(?::name, '0/0'::pg_lsn + ?)")) {
-            connection.setAutoCommit(false);
-            peek.setFetchSize(10_000);
-            peek.setString(1, Trial.SLOT);
-            peek.setInt(2, PEEK_CHANGES);
-            peek.setString(3, trial.table());
-            advance.setString(1, Trial.SLOT);
-            // The server decodes a whole batch before it sends a row, so the clock must not wait for the first one.
-            Meter.startClock();
-            for (long end = readBatch(peek); end != 0; end = readBatch(peek)) {
+    /** Consumes a temporary copy of the slot, so that no batch waits for a checkpoint, and advances the slot behind it. */
+static void throughCopyOfSlot(Trial trial) throws SQLException {
+try (Connection connection = trial.connect("prepareThreshold=-1&options=-c%20work_mem=256MB");
+PreparedStatement copy = connection.prepareStatement("SELECT pg_copy_logical_replication_slot(?::name, 'copy', true)");
+PreparedStatement get = connection.prepareStatement("SELECT lsn - '0/0', data FROM pg_logical_slot_get_binary_changes("
++ "'copy', NULL, ?, 'proto_version', '1', 'publication_names', ?)");
+PreparedStatement advance = connection.prepareStatement("SELECT pg_replication_slot_advance(?::name, '0/0'::pg_lsn + ?)")) {
+copy.setString(1, Trial.SLOT);
+copy.execute();
+connection.setAutoCommit(false);
+get.setFetchSize(10_000);
+get.setInt(1, BATCH_CHANGES);
+get.setString(2, trial.table());
+advance.setString(1, Trial.SLOT);
+// The server decodes a whole batch before it sends a row, so the clock must not wait for the first one.
+Meter.startClock();
+            for (long end = readBatch(get); end != 0; end = readBatch(get)) {
                 advance.setLong(2, end);
                 advance.execute();
                 connection.commit();
@@ -63,9 +63,7 @@ final class PgOutput {
         }
     }
 
-    private static long readBatch(PreparedStatement peek) throws SQLException {
-        long end = 0;
-        try (ResultSet rows = peek.executeQuery()) {
+    private static long readBatch(PreparedStatement get) throws SQLException { long end = 0; try (ResultSet rows = get.executeQuery()) {
             while (rows.next()) {
                 ByteBuffer message = ByteBuffer.wrap(rows.getBytes(2));
                 if (message.get(0) == 'C') {

@@ -6,14 +6,14 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The rows of one table in one {@link RowShard}. */
-public final class TableRows {
+public final class StoredTable {
     final SourceTable table;
     final Map<Object, StoredRow> rows = new HashMap<>();
     int reading;
     boolean inReading;
     boolean whole;
 
-    TableRows(SourceTable table) {
+    StoredTable(SourceTable table) {
         this.table = table;
     }
 

@@ -33,7 +33,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One table in an open transaction. It is read in pages, each of which is off the wire before the pipeline gets any of it. */
-final class View implements TableView<BinlogPosition> {
+final class MySqlView implements TableView<BinlogPosition> {
     private static final int PAGE_BYTES = 1 << 20;
     private static final int FIRST_PAGE_ROWS = 1000;
 
@@ -58,7 +58,7 @@ final class View implements TableView<BinlogPosition> {
      * @param yielded lets go of the table's lock for a moment, and tells whether DDL has used that
      * @param onClose learns whether the session can be used again
      */
-    View(
+    MySqlView(
             MySqlServerInfo server,
             MySqlSession session,
             TableId id,
