@@ -67,7 +67,7 @@ public final class CdcCache {
     /**
      * Returns when every map is loaded and holds all that was committed before this call.
      *
-     * @throws CdcException if the cache has stopped, or does meanwhile
+     * @throws io.jetcdc.CdcException if the cache has stopped, or does meanwhile
      */
     public void awaitCaughtUp(Duration timeout) throws InterruptedException, TimeoutException {
         Deadline deadline = new Deadline(timeout);
@@ -175,7 +175,7 @@ public final class CdcCache {
          * it has had another, the job is replaced and goes on from its position: maps that are new or defined otherwise are
          * filled or corrected, and maps that are no longer defined are destroyed.
          *
-         * @throws CdcException if the definition does not fit the database; a running cache then goes on as it was
+         * @throws io.jetcdc.CdcException if the definition does not fit the database; a running cache then goes on as it was
          */
         public CdcCache start(HazelcastInstance instance) {
             if (tables.isEmpty() && views.isEmpty()) {

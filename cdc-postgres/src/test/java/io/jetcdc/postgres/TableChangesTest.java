@@ -1,13 +1,12 @@
 package io.jetcdc.postgres;
 
-import java.sql.Statement;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jetcdc.Operation;
 import io.jetcdc.internal.spi.Metric;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 
 /** DDL of which the log says nothing. Each change is made under a running source and under a stopped one. */
 class TableChangesTest extends PostgresTest {
@@ -146,23 +145,30 @@ class TableChangesTest extends PostgresTest {
     }
 
     @ParallelTest
-void partitionThatCameDuringALookAtTheCatalogAndWent() throws SQLException {
-createPartitions();
-try (Pipe pipe = Pipe.streaming(source()); Connection connection = db.connect(); Statement statement = connection.createStatement()) {
-pipe.awaitEqual(db);
-// A survey reads the publication's comment last.
-statement.execute("BEGIN; LOCK pg_description");
-db.execute("ALTER TABLE p1 SET (fillfactor = 90)");
-pipe.until("a survey", () -> !db.query("SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'pg_description'::regclass"
- + " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())").isEmpty());
-statement.execute("CREATE TABLE p3 PARTITION OF p FOR VALUES IN (3); INSERT INTO p VALUES (3, 'c'); COMMIT");
-pipe.awaitEvent("INSERT p {id=3, v=c}");
-db.execute("DROP TABLE p3");
-pipe.awaitEqual(db);
-}
-}
+    void partitionThatCameDuringALookAtTheCatalogAndWent() throws SQLException {
+        createPartitions();
+        try (Pipe pipe = Pipe.streaming(source());
+                Connection connection = db.connect();
+                Statement statement = connection.createStatement()) {
+            pipe.awaitEqual(db);
+            // A survey reads the publication's comment last.
+            statement.execute("BEGIN; LOCK pg_description");
+            db.execute("ALTER TABLE p1 SET (fillfactor = 90)");
+            pipe.until(
+                    "a survey",
+                    () -> !db.query(
+                                    "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'pg_description'::regclass"
+                                            + " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+                            .isEmpty());
+            statement.execute(
+                    "CREATE TABLE p3 PARTITION OF p FOR VALUES IN (3); INSERT INTO p VALUES (3, 'c'); COMMIT");
+            pipe.awaitEvent("INSERT p {id=3, v=c}");
+            db.execute("DROP TABLE p3");
+            pipe.awaitEqual(db);
+        }
+    }
 
-@ParallelTest
+    @ParallelTest
     void tableThatBecomesAPartition() {
         createPartitions();
         db.execute("CREATE TABLE p3 (LIKE p INCLUDING ALL)", "INSERT INTO p3 VALUES (3, 'c')");

@@ -68,7 +68,9 @@ final class LogOutput<P> {
         return time;
     }
 
-long sequence() { return sequence; }
+    long sequence() {
+        return sequence;
+    }
 
     /** Returns how many records the open transaction has given. */
     long records() {

@@ -26,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** The loop that polls the log, and between polls acknowledges, refreshes, answers requests and measures the lag. */
 final class Streamer<P> {
     private static final long CHORES_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
-private static final long ASKED_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-/** A wait for the job most often follows a change within this time. */
-private static final long LIVELY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-private static final int LIVELY_WAIT_MILLIS = 2;
-private static final int IDLE_WAIT_MILLIS = 25;
+    private static final long ASKED_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** A wait for the job most often follows a change within this time. */
+    private static final long LIVELY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private static final int LIVELY_WAIT_MILLIS = 2;
+    private static final int IDLE_WAIT_MILLIS = 25;
     private static final long LAG_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final int POLLS_PER_CLOCK_READ = 64;
 
@@ -48,8 +49,8 @@ private static final int IDLE_WAIT_MILLIS = 25;
     private long losses;
     private long choresAt;
     private long lagAt;
-private long livelyAt;
-private long livelySequence = -1;
+    private long livelyAt;
+    private long livelySequence = -1;
 
     /** Takes the first flush that belongs to this log: earlier positions may be of a log that was lost. */
     Streamer(
@@ -138,16 +139,16 @@ private long livelySequence = -1;
     }
 
     /** A read of the log ends with the next message, but a request cannot end it. So it is short while one is likely. */
-private int waitMillis(LogOutput<P> output) {
-long now = context.nanoTime();
-if (requests.isAsked() || output.sequence() != livelySequence) {
-livelyAt = now;
-livelySequence = output.sequence();
-}
-return requests.isAsked() ? 1 : now - livelyAt < LIVELY_NANOS ? LIVELY_WAIT_MILLIS : IDLE_WAIT_MILLIS;
-}
+    private int waitMillis(LogOutput<P> output) {
+        long now = context.nanoTime();
+        if (requests.isAsked() || output.sequence() != livelySequence) {
+            livelyAt = now;
+            livelySequence = output.sequence();
+        }
+        return requests.isAsked() ? 1 : now - livelyAt < LIVELY_NANOS ? LIVELY_WAIT_MILLIS : IDLE_WAIT_MILLIS;
+    }
 
-private void chores(CommandHandler.Connection<P> connection, boolean idle) {
+    private void chores(CommandHandler.Connection<P> connection, boolean idle) {
         long now = context.nanoTime();
         if (!context.takeNews() && now - choresAt < (requests.isAsked() ? ASKED_NANOS : CHORES_NANOS)) {
             return;

@@ -1,7 +1,5 @@
 package io.jetcdc.internal.sink;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.hazelcast.jet.config.ProcessingGuarantee;
@@ -17,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -32,8 +31,8 @@ final class JetSinkJob implements SinkJob {
     private final ToIntFunction<Object> partitioner;
     private final Map<String, SourceListing> sources;
     private final TouchedKeys watch;
-private final AtomicBoolean news = new AtomicBoolean(true);
-private final Runnable unlisten;
+    private final AtomicBoolean news = new AtomicBoolean(true);
+    private final Runnable unlisten;
 
     JetSinkJob(Processor.Context context, HazelcastTargetMap target) {
         this.context = context;
@@ -43,12 +42,21 @@ private final Runnable unlisten;
         this.sources = notes.sources();
         this.watch = new TouchedKeys(notes, target);
         IntStream.of(context.processorPartitions()).forEach(partitions::set);
-this.unlisten = notes.listen(name -> { if (name.startsWith(prefix) || name.contains(JobStore.ANSWER)) { news.set(true); } }); }
+        this.unlisten = notes.listen(name -> {
+            if (name.startsWith(prefix) || name.contains(JobStore.ANSWER)) {
+                news.set(true);
+            }
+        });
+    }
 
-void close() { unlisten.run(); }
+    void close() {
+        unlisten.run();
+    }
 
-@Override
-public boolean takeNews() { return news.get() && news.getAndSet(false); }
+    @Override
+    public boolean takeNews() {
+        return news.get() && news.getAndSet(false);
+    }
 
     @Override
     public void report(SinkProgress progress) {

@@ -121,7 +121,9 @@ final class MapSinkProcessor extends AbstractProcessor {
 
     @Override
     public void close() {
-if (job != null) { job.close(); }
+        if (job != null) {
+            job.close();
+        }
         try (HazelcastTargetMap closing = target) {
             if (writer != null && closing != null && job != null) {
                 writer.close();

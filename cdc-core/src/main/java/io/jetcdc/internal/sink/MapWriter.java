@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** One processor of a map sink: it writes the entries that are {@linkplain Routing routed} to it, and sweeps those. */
 final class MapWriter {
     /** The notes are read when one is set, and this often in case that event was lost. */
-private static final long BACKSTOP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long BACKSTOP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final SinkJob job;
     private final SinkExchange notes;

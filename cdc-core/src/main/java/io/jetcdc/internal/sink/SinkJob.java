@@ -41,8 +41,8 @@ interface SinkJob {
 
     void remove(String name);
 
-/** Tells whether a note may have been set since the last call. A change can go unheard. */
-boolean takeNews();
+    /** Tells whether a note may have been set since the last call. A change can go unheard. */
+    boolean takeNews();
 
     List<String> names(String prefix);
 

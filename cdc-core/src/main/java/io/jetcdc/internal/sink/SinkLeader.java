@@ -84,7 +84,9 @@ final class SinkLeader {
     }
 
     /** Tells whether the other processors have something to hear. */
-boolean hasNews() { return cutoffs.hasChanged(); }
+    boolean hasNews() {
+        return cutoffs.hasChanged();
+    }
 
     /** Does what is due by the clock. */
     void advance() {

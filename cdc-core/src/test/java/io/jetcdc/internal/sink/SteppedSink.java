@@ -113,13 +113,13 @@ public final class SteppedSink implements SinkJob {
         return clock.getAsLong();
     }
 
-/** Events take their time. */
-@Override
-public boolean takeNews() {
-boolean due = nanoTime() - heardAt > 10_000_000;
-heardAt = due ? nanoTime() : heardAt;
-return due;
-}
+    /** Events take their time. */
+    @Override
+    public boolean takeNews() {
+        boolean due = nanoTime() - heardAt > 10_000_000;
+        heardAt = due ? nanoTime() : heardAt;
+        return due;
+    }
 
     @Override
     public boolean receives(Object route) {

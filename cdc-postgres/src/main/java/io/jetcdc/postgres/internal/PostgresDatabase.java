@@ -196,9 +196,9 @@ final class PostgresDatabase implements Database<WalPosition> {
     @Override
     public void protectWriters() {
         if (!Survey.digestOf(sessions.shared()).equals(harmlessCatalog)) {
-Survey survey = Survey.take(settings, sessions.shared(), catalog, Map.of());
-harmlessCatalog = publisher.withdrawUnfit(survey) ? survey.digest() : "";
-}
+            Survey survey = Survey.take(settings, sessions.shared(), catalog, Map.of());
+            harmlessCatalog = publisher.withdrawUnfit(survey) ? survey.digest() : "";
+        }
     }
 
     @Override

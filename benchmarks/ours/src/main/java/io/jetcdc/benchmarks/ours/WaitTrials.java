@@ -24,7 +24,7 @@ import java.sql.Statement;
 final class WaitTrials {
 
     private static final int WARM_UP_WAITS = 300;
-private static final int WAITS = 200;
+    private static final int WAITS = 200;
     private static final int IDLE_MILLIS = 5_000;
     private static final int SETTLING_MILLIS = 1_000;
 
@@ -59,7 +59,9 @@ private static final int WAITS = 200;
                 sql.execute("DELETE FROM " + trial.table() + " WHERE id = " + id);
                 start = System.nanoTime();
                 control.awaitCaughtUp(ControlTrial.TIMEOUT);
-                if (id >= 2 + WARM_UP_WAITS) { waits.add((System.nanoTime() - start) / 1_000); }
+                if (id >= 2 + WARM_UP_WAITS) {
+                    waits.add((System.nanoTime() - start) / 1_000);
+                }
                 if (map.containsKey(id)) {
                     throw new IllegalStateException("The wait ended before the map had the change");
                 }
@@ -83,7 +85,7 @@ private static final int WAITS = 200;
 
     private static double idleCpu() throws InterruptedException {
         Thread.sleep(SETTLING_MILLIS);
-return Meter.cpuPercentOver(IDLE_MILLIS);
+        return Meter.cpuPercentOver(IDLE_MILLIS);
     }
 
     private static Pipeline toMap(StreamSource<ChangeRecord> source) {

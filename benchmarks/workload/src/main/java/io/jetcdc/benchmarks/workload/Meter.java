@@ -119,7 +119,9 @@ public final class Meter {
         Reading first = Reading.now();
         Thread.sleep(millis);
         Reading last = Reading.now();
-        return 100 * (last.cpuNanos() - first.cpuNanos() - 1e6 * (last.compilerMillis() - first.compilerMillis())) / (last.nanos() - first.nanos());
+        return 100
+                * (last.cpuNanos() - first.cpuNanos() - 1e6 * (last.compilerMillis() - first.compilerMillis()))
+                / (last.nanos() - first.nanos());
     }
 
     private static void follow(long millis) throws InterruptedException {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlMappings extends AbstractProcessor {
     private static final String VERTEX = "sql-mappings";
-private static final String ENGINE = "com.hazelcast.jet.sql.impl.CalciteSqlOptimizer";
+    private static final String ENGINE = "com.hazelcast.jet.sql.impl.CalciteSqlOptimizer";
 
     /** Starts the registry's note that a mapping is ours. */
     private static final String OURS = "mapping/";

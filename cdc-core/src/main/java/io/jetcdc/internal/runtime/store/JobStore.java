@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** One job's entries in the shared IMap. Keys are text and values bytes, so members and clients need no classes. */
 public final class JobStore {
     /** Is in the name of each note that answers a request. */
-public static final String ANSWER = "/answer/";
+    public static final String ANSWER = "/answer/";
 
-private static final String MAP_NAME = "__jet.cdc.notes";
+    private static final String MAP_NAME = "__jet.cdc.notes";
     private static final String SOURCES = "sources";
     static final String REQUESTS = "requests";
     private static final String SINKS = "sinks";

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,11 +50,24 @@ public final class ConnectAvro implements ConnectWriter {
         this.register = register;
     }
 
-    public static ConnectValue read(byte[] message, Registry registry) {
-        Schema written = registry.schema(AvroFrame.schemaId(message));
-        return AvroFrame.read(
-                message,
-                in -> new ConnectValue(fromAvro(written, 0), plain(new GenericDatumReader<>(written).read(null, in))));
+    /** Reads messages, and works out each schema's layout once. Thread-safe. */
+    public static final class Reader {
+        private final Registry registry;
+        private final Map<Integer, Layout> layouts = new ConcurrentHashMap<>();
+
+        private record Layout(ConnectSchema schema, GenericDatumReader<Object> values) {}
+
+        public Reader(Registry registry) {
+            this.registry = registry;
+        }
+
+        public ConnectValue read(byte[] message) {
+            int id = AvroFrame.schemaId(message);
+            Schema written = registry.schema(id);
+            Layout layout = layouts.computeIfAbsent(
+                    id, first -> new Layout(fromAvro(written, 0), new GenericDatumReader<>(written)));
+            return AvroFrame.read(message, in -> new ConnectValue(layout.schema, plain(layout.values.read(null, in))));
+        }
     }
 
     /** Returns the message that deletes the row of another. */

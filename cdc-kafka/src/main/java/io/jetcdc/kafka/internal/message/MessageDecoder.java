@@ -28,10 +28,12 @@ public final class MessageDecoder {
     private final DebeziumDecoder debezium = new DebeziumDecoder();
     private final @Nullable Registry registry;
     private final @Nullable AvroDecoder avro;
+    private final ConnectAvro.@Nullable Reader connectAvro;
 
     public MessageDecoder(@Nullable Registry registry) {
         this.registry = registry;
         this.avro = registry == null ? null : new AvroDecoder(registry);
+        this.connectAvro = registry == null ? null : new ConnectAvro.Reader(registry);
     }
 
     /**
@@ -100,7 +102,10 @@ public final class MessageDecoder {
     }
 
     private ConnectValue connectValue(byte[] bytes) {
-        return AvroFrame.isOne(bytes) ? ConnectAvro.read(bytes, registry()) : ConnectJson.read(members(bytes));
+        if (!AvroFrame.isOne(bytes)) {
+            return ConnectJson.read(members(bytes));
+        }
+        return required(connectAvro).read(bytes);
     }
 
     private static Map<String, Cell> members(byte[] bytes) {
@@ -108,9 +113,13 @@ public final class MessageDecoder {
     }
 
     private Registry registry() {
-        if (registry == null) {
+        return required(registry);
+    }
+
+    private static <T> T required(@Nullable T ofRegistry) {
+        if (ofRegistry == null) {
             throw new ParsingException("it is Avro, which needs the property " + Registry.URL);
         }
-        return registry;
+        return ofRegistry;
     }
 }

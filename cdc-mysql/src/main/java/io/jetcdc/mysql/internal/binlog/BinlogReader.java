@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the binlog from a position. */
 public final class BinlogReader implements LogReader<BinlogPosition> {
-    
+
     private static final long CLOCK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final MySqlServerInfo server;

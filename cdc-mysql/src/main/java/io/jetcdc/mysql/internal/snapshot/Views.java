@@ -106,7 +106,8 @@ public final class Views {
         }
     }
 
-    private @Nullable MySqlView withTransaction(TableId id, @Nullable BinlogPosition known, boolean exact, int attempt) {
+    private @Nullable MySqlView withTransaction(
+            TableId id, @Nullable BinlogPosition known, boolean exact, int attempt) {
         if (!needsPoints) {
             return view(id, known, held(id, () -> {
                 start(id);

@@ -48,19 +48,23 @@ public record Survey(@Nullable Publication publication, List<CatalogTable> table
             PostgresCatalog catalog,
             Map<Integer, KnownTable> known) {
         session.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-try {
-String digest = digestOf(session);
-List<CatalogTable> tables = catalog.captured(session);
-Publication publication = settings.streams() ? Publication.read(session, settings) : null;
-Survey survey = new Survey(publication, tables, new TableRules(settings, publication, PostgresServerInfo.major(session), known), digest);
-session.execute("COMMIT");
-return survey;
-} catch (RuntimeException e) {
-// Others share the session, and must not find it inside a transaction.
-session.abort();
-throw e;
-}
-}
+        try {
+            String digest = digestOf(session);
+            List<CatalogTable> tables = catalog.captured(session);
+            Publication publication = settings.streams() ? Publication.read(session, settings) : null;
+            Survey survey = new Survey(
+                    publication,
+                    tables,
+                    new TableRules(settings, publication, PostgresServerInfo.major(session), known),
+                    digest);
+            session.execute("COMMIT");
+            return survey;
+        } catch (RuntimeException e) {
+            // Others share the session, and must not find it inside a transaction.
+            session.abort();
+            throw e;
+        }
+    }
 
     /** Returns the publication, which must be the one with the given OID. */
     public Publication require(PostgresSettings settings, int oid) {

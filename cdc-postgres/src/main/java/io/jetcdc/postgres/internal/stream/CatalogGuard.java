@@ -74,11 +74,11 @@ public final class CatalogGuard implements ConnectorGuard {
         for (int attempt = 1; !current.equals(digest) && attempt <= SURVEY_ATTEMPTS; attempt++) {
             Survey survey = survey();
             boolean aligned = align(survey);
-            
+
             current = Survey.digestOf(sessions.shared());
             // A survey that is out of date already may show half of a migration.
-if (current.equals(survey.digest()) || attempt == SURVEY_ATTEMPTS) {
-digest = compare(survey) && aligned ? survey.digest() : "";
+            if (current.equals(survey.digest()) || attempt == SURVEY_ATTEMPTS) {
+                digest = compare(survey) && aligned ? survey.digest() : "";
                 return;
             }
         }

@@ -47,7 +47,6 @@ public final class CatalogWatch {
     // A commit takes its time a moment before it is written to the log.
     private static final long COMMIT_MARGIN_MILLIS = 500;
 
-
     private final PostgresSettings settings;
     private final Sessions sessions;
     private final PostgresCatalog catalog;
@@ -146,8 +145,10 @@ public final class CatalogWatch {
             digest = aligned && identified ? survey.digest() : "";
             moment = PostgresServerInfo.now(session);
             // A survey that is out of date at its moment lacks partitions that the log shows, as if they were dropped.
-            for (int attempt = 0; attempt < SURVEY_ATTEMPTS && !Survey.digestOf(session).equals(survey.digest()); attempt++) {
-digest = "";
+            for (int attempt = 0;
+                    attempt < SURVEY_ATTEMPTS && !Survey.digestOf(session).equals(survey.digest());
+                    attempt++) {
+                digest = "";
                 survey = Survey.take(settings, session, catalog, known);
                 moment = PostgresServerInfo.now(session);
             }
@@ -186,7 +187,6 @@ digest = "";
         withoutIdentitySince.keySet().retainAll(lacking);
         return !work && lacking.isEmpty();
     }
-
 
     private void act(Survey survey, ChangeDecoder decoder, LogListener<WalPosition> listener) {
         WalPosition start = decoder.position();

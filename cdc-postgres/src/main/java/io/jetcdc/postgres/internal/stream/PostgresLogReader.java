@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a slot, answers the server and keeps an eye on the catalog. */
 public final class PostgresLogReader implements LogReader<WalPosition> {
-    
 
     private static final long REPORT_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long PROGRESS_INTERVAL = TimeUnit.MILLISECONDS.toNanos(2);

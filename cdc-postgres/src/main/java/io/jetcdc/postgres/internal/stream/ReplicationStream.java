@@ -24,7 +24,7 @@ public final class ReplicationStream {
     private static final int STATUS_BYTES = 34;
     private static final long WAITED = TimeUnit.MICROSECONDS.toNanos(300);
     private static final long BLOCKED = TimeUnit.MICROSECONDS.toNanos(25);
-private static final long NAP = TimeUnit.MILLISECONDS.toNanos(4);
+    private static final long NAP = TimeUnit.MILLISECONDS.toNanos(4);
     private static final long SHORTEST_COUNT = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long FLOOD_GAP = TimeUnit.MICROSECONDS.toNanos(50);
 
@@ -35,7 +35,7 @@ private static final long NAP = TimeUnit.MILLISECONDS.toNanos(4);
     private final boolean encrypted;
     private final int timeoutMillis;
     private boolean drained;
-private boolean blocked;
+    private boolean blocked;
     private long countedFrom = System.nanoTime();
     private long messages;
 
@@ -133,7 +133,7 @@ private boolean blocked;
     /**
      * Lets messages pile up if they come thick and fast, and tells whether any did. The server sends each by itself, and
      * waking us for it costs both sides more than decoding it. An encrypted socket shows that it was empty only by a read that blocked.
- */
+     */
     private boolean napInFlood(PGStream socket) throws IOException {
         long now = System.nanoTime();
         if ((encrypted && !blocked) || now - countedFrom < SHORTEST_COUNT) {
@@ -160,8 +160,8 @@ private boolean blocked;
         try {
             socket.peekChar();
             long waited = System.nanoTime() - start;
-blocked = waited > BLOCKED;
-drained = waitMillis == 0 && waited > WAITED;
+            blocked = waited > BLOCKED;
+            drained = waitMillis == 0 && waited > WAITED;
             return true;
         } catch (SocketTimeoutException e) {
             return false;

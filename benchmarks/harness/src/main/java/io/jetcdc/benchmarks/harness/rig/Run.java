@@ -25,8 +25,9 @@ public final class Run implements AutoCloseable {
     // The same for every contender. The modules are those that Hazelcast asks for.
     private static final List<String> JVM = List.of(
             // The first touch of a page can cost more than the rows that fill it, above all in a virtual machine.
-"-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages",
-"-Duser.timezone=UTC",
+            "-XX:+AlwaysPreTouch",
+            "-XX:+UseTransparentHugePages",
+            "-Duser.timezone=UTC",
             "-Djava.util.logging.config.file=config/test-logging.properties",
             "--add-modules=java.se",
             "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",

@@ -91,8 +91,16 @@ final class Throughput {
                             database.snapshot(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000),
                             contenders,
                             INCUMBENT));
-            List<Contender> onLog = database.product() == Product.MYSQL ? contenders : rig.chosen(OURS, INCUMBENT, DRIVER, DRIVER_COPY);
-section.add(name + " log", Race.on(rig, database.backlog(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000), onLog, INCUMBENT, DRIVER_COPY));
+            List<Contender> onLog =
+                    database.product() == Product.MYSQL ? contenders : rig.chosen(OURS, INCUMBENT, DRIVER, DRIVER_COPY);
+            section.add(
+                    name + " log",
+                    Race.on(
+                            rig,
+                            database.backlog(Shape.ORDERS, rows).with(Key.CHECKPOINT_MILLIS, 1_000),
+                            onLog,
+                            INCUMBENT,
+                            DRIVER_COPY));
             section.add(
                     name + ", single rows", Race.on(rig, database.singleRows(rig.rows() / 2), contenders, INCUMBENT));
         }

@@ -29,7 +29,8 @@ public final class Main {
                 BinaryCopy.read(trial, Meter::row);
             } else if (trial.isMySql()) {
                 Binlog.read(trial);
-            } else if (trial.get(Trial.Key.VARIANT).equals("copy")) { PgOutput.throughCopyOfSlot(trial);
+            } else if (trial.get(Trial.Key.VARIANT).equals("copy")) {
+                PgOutput.throughCopyOfSlot(trial);
             } else {
                 PgOutput.stream(trial);
             }

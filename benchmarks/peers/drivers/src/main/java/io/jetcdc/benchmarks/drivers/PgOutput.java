@@ -40,21 +40,24 @@ final class PgOutput {
     }
 
     /** Consumes a temporary copy of the slot, so that no batch waits for a checkpoint, and advances the slot behind it. */
-static void throughCopyOfSlot(Trial trial) throws SQLException {
-try (Connection connection = trial.connect("prepareThreshold=-1&options=-c%20work_mem=256MB");
-PreparedStatement copy = connection.prepareStatement("SELECT pg_copy_logical_replication_slot(?::name, 'copy', true)");
-PreparedStatement get = connection.prepareStatement("SELECT lsn - '0/0', data FROM pg_logical_slot_get_binary_changes("
-+ "'copy', NULL, ?, 'proto_version', '1', 'publication_names', ?)");
-PreparedStatement advance = connection.prepareStatement("SELECT pg_replication_slot_advance(?::name, '0/0'::pg_lsn + ?)")) {
-copy.setString(1, Trial.SLOT);
-copy.execute();
-connection.setAutoCommit(false);
-get.setFetchSize(10_000);
-get.setInt(1, BATCH_CHANGES);
-get.setString(2, trial.table());
-advance.setString(1, Trial.SLOT);
-// The server decodes a whole batch before it sends a row, so the clock must not wait for the first one.
-Meter.startClock();
+    static void throughCopyOfSlot(Trial trial) throws SQLException {
+        try (Connection connection = trial.connect("prepareThreshold=-1&options=-c%20work_mem=256MB");
+                PreparedStatement copy =
+                        connection.prepareStatement("SELECT pg_copy_logical_replication_slot(?::name, 'copy', true)");
+                PreparedStatement get =
+                        connection.prepareStatement("SELECT lsn - '0/0', data FROM pg_logical_slot_get_binary_changes("
+                                + "'copy', NULL, ?, 'proto_version', '1', 'publication_names', ?)");
+                PreparedStatement advance =
+                        connection.prepareStatement("SELECT pg_replication_slot_advance(?::name, '0/0'::pg_lsn + ?)")) {
+            copy.setString(1, Trial.SLOT);
+            copy.execute();
+            connection.setAutoCommit(false);
+            get.setFetchSize(10_000);
+            get.setInt(1, BATCH_CHANGES);
+            get.setString(2, trial.table());
+            advance.setString(1, Trial.SLOT);
+            // The server decodes a whole batch before it sends a row, so the clock must not wait for the first one.
+            Meter.startClock();
             for (long end = readBatch(get); end != 0; end = readBatch(get)) {
                 advance.setLong(2, end);
                 advance.execute();
@@ -63,7 +66,9 @@ Meter.startClock();
         }
     }
 
-    private static long readBatch(PreparedStatement get) throws SQLException { long end = 0; try (ResultSet rows = get.executeQuery()) {
+    private static long readBatch(PreparedStatement get) throws SQLException {
+        long end = 0;
+        try (ResultSet rows = get.executeQuery()) {
             while (rows.next()) {
                 ByteBuffer message = ByteBuffer.wrap(rows.getBytes(2));
                 if (message.get(0) == 'C') {
