@@ -55,6 +55,25 @@ class ChangeLogIT {
         }
     }
 
+    @Test
+    void oneToAMapNeedsNoKafkaJar() throws Exception {
+        try (TestDatabase database = Servers.customers(Servers.of("postgres"));
+                Installation installation = Installation.ofJetCdc(folder)) {
+            installation.keepOnly("core", "postgres", "changelog");
+            String port = Integer.toString(Ports.free());
+            installation.start("", "member", "--port", port).prints("is STARTED");
+            String cluster = " --cluster " + Ports.HOST + ":" + port;
+            String add =
+                    "changelog add crm --source " + Servers.url("postgres", database) + " --table customers --map crm";
+            installation.start(database.password(), (add + cluster).split(" ")).exitsWith(0);
+            assertThat(installation
+                            .start("", ("verify crm" + cluster).split(" "))
+                            .exitsWith(0)
+                            .out())
+                    .contains("equals the database");
+        }
+    }
+
     private static List<String> read(KafkaBroker broker, RegistryGateway registry, int count) {
         Map<String, Object> properties = Map.of(
                 "bootstrap.servers",
