@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.core.LifecycleEvent;
+import com.hazelcast.instance.impl.LifecycleServiceImpl;
 import com.hazelcast.jet.core.JobStatus;
 import com.hazelcast.map.IMap;
 import com.hazelcast.sql.SqlResult;
@@ -18,6 +20,7 @@ import io.jetcdc.CdcException;
 import io.jetcdc.Verification;
 import io.jetcdc.cache.internal.CacheJob;
 import io.jetcdc.cache.internal.CacheSources;
+import io.jetcdc.cache.internal.spec.CacheRegistry;
 import io.jetcdc.cache.internal.spec.CacheSpec;
 import io.jetcdc.internal.transform.state.SegmentStore;
 import io.jetcdc.testkit.contract.Wait;
@@ -250,6 +253,24 @@ class CdcCacheTest {
         shop.sql.execute("DELETE FROM orders WHERE id = 10");
         cache.awaitCaughtUp(PATIENCE);
         assertThat(map("count").get("count")).hasToString("{\"n\":20001}");
+    }
+
+    /** The event stands in for a real merge, which the map sink's tests have. */
+    @Test
+    void whatAMergeBringsBackLeavesAView() throws Exception {
+        CdcCache cache =
+                shop.cache().view(View.document("pages", shop.table("orders"))).start(CLIENT);
+        cache.awaitCaughtUp(PATIENCE);
+        Map<Object, Object> right = Map.copyOf(map("pages"));
+        IMap<String, byte[]> notes = CacheRegistry.notes(CLIENT);
+        notes.delete("last-merge");
+
+        CLIENT.getMap("pages").set(9L, new HazelcastJsonValue("{}"));
+        ((LifecycleServiceImpl) TestCluster.shared().member().getLifecycleService())
+                .fireLifecycleEvent(LifecycleEvent.LifecycleState.MERGED);
+        Wait.until("the event", () -> notes.containsKey("last-merge"));
+        cache.awaitCaughtUp(PATIENCE);
+        assertThat(Map.copyOf(map("pages"))).isEqualTo(right);
     }
 
     @Test

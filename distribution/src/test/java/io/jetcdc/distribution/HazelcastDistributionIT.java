@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Two of our jars in Hazelcast's own slim 5.5.0 distribution, run by its own scripts. */
+/** Our jars in Hazelcast's own slim 5.5.0 distribution, run by its own scripts. */
 @Tag("matrix")
 class HazelcastDistributionIT {
 
@@ -30,7 +30,7 @@ class HazelcastDistributionIT {
     void submittedJobsOfBothEnginesFillMaps(String kind) throws Exception {
         try (TestDatabase database = Servers.customers(Servers.of(kind));
                 Installation hazelcast = Installation.ofHazelcast(folder)) {
-            hazelcast.addToLib(Path.of("target/jet-cdc/opt"), "core", kind);
+            hazelcast.addToLib(Path.of("target/jet-cdc/opt"), "core", kind, "debezium");
             String port = Integer.toString(Ports.free());
             String address = Ports.HOST + ":" + port;
             Path config = Files.writeString(

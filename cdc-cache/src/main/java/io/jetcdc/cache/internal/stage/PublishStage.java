@@ -13,6 +13,7 @@ final class PublishStage extends EntryStage {
     private final Set<Member> members = new HashSet<>();
     private List<ViewMap> maps = List.of();
     private @Nullable CacheMonitor monitor;
+    private @Nullable MergeWatch merges;
 
     PublishStage(ViewJob job) {
         super(job);
@@ -22,6 +23,7 @@ final class PublishStage extends EntryStage {
     protected void init(Context context) {
         super.init(context);
         maps = maps().toList();
+        merges = maps.isEmpty() ? null : new MergeWatch(context.hazelcastInstance());
         guarded(() -> {
             monitor = dispatcher().self() == 0 ? new CacheMonitor(context, job) : null;
             return true;
@@ -56,6 +58,9 @@ final class PublishStage extends EntryStage {
                 && guarded(() -> {
                     maps.forEach(ViewMap::flush);
                     requireNoMemberLost();
+                    if (merges != null && merges.hasMerged()) {
+                        throw new RestartableException("A member has merged, perhaps with old entries of a view");
+                    }
                     if (monitor != null) {
                         monitor.checkpoint();
                     }
