@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A contender at work in a JVM of its own. */
 public final class Run implements AutoCloseable {
-    private static final int LIMIT_MINUTES = 3;
+    private static final int LIMIT_MINUTES = 6;
     private static final Path OUTPUT = Path.of("benchmarks", "target");
 
     // The same for every contender. The modules are those that Hazelcast asks for.

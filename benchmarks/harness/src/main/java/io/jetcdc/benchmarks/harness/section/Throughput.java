@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 
 /** The headline: snapshot and log backlog, with every contender. */
 final class Throughput {
-    static final int LONGER = 5;
+    private static final int LONGER = 5;
 
     private static final String CHART = "performance.svg";
 

@@ -31,13 +31,6 @@ final class ToMap {
                     Race.on(rig, snapshot, rig.chosen(OURS, INCUMBENT, Contender.DRIVER), INCUMBENT));
             Workload log = database.intoMap(database.backlog(Shape.ORDERS, rig.rows()));
             add(table, name + " log", Race.on(rig, log, rig.chosen(OURS, INCUMBENT), INCUMBENT));
-            Workload longer = database.snapshot(Shape.ORDERS, Throughput.LONGER * rig.rows())
-                    .with(Key.TASK, Task.MAP)
-                    .with(Key.HEAP, "6g");
-            add(
-                    table,
-                    name + " snapshot, five times as long",
-                    Race.on(rig, longer, rig.chosen(OURS, Contender.DRIVER)));
         }
         return new Object[] {table, rig.size()};
     }

@@ -50,7 +50,7 @@ final class Views {
             if (database.product() == Product.POSTGRES && contenders.contains(OURS)) {
                 ViewTables longer = new ViewTables(database, 10 * rig.rows());
                 Results results = new Results();
-                results.add(lap(rig, OURS, longer, longer.workload().with(Trial.Key.HEAP, "10g")));
+                results.add(lap(rig, OURS, longer, longer.workload().with(Trial.Key.HEAP, "14g")));
                 add(table, name, OURS, 10 * rig.rows(), results);
             }
         }
