@@ -32,6 +32,9 @@ final class Streamer<P> {
 
     private static final int LIVELY_WAIT_MILLIS = 2;
     private static final int IDLE_WAIT_MILLIS = 25;
+    /** Under an even load a poll may always find a message, and a commit must not wait for a full batch. */
+    private static final long FLUSH_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
     private static final long LAG_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final int POLLS_PER_CLOCK_READ = 64;
 
@@ -49,6 +52,7 @@ final class Streamer<P> {
     private long losses;
     private long choresAt;
     private long lagAt;
+    private long flushedAt;
     private long livelyAt;
     private long livelySequence = -1;
 
@@ -75,6 +79,7 @@ final class Streamer<P> {
         this.losses = connections.losses();
         this.choresAt = context.nanoTime() - CHORES_NANOS;
         this.lagAt = context.nanoTime() - LAG_NANOS;
+        this.flushedAt = context.nanoTime();
     }
 
     /** Streams until the job ends. May be called again after a lost connection. */
@@ -131,8 +136,9 @@ final class Streamer<P> {
             if (!polled || polls % POLLS_PER_CLOCK_READ == 0 || wait) {
                 chores(connection, !polled && wait);
             }
-            if (!polled) {
+            if (!polled || (output.atBoundary() && context.nanoTime() - flushedAt > FLUSH_NANOS)) {
                 output.flushIfChanged();
+                flushedAt = context.nanoTime();
             }
             wait = !polled;
         }

@@ -8,11 +8,13 @@ import static io.jetcdc.benchmarks.workload.Figure.ROWS_PER_SECOND;
 import io.jetcdc.benchmarks.harness.report.Table;
 import io.jetcdc.benchmarks.harness.rig.Contender;
 import io.jetcdc.benchmarks.harness.rig.Database;
+import io.jetcdc.benchmarks.harness.rig.Product;
 import io.jetcdc.benchmarks.harness.rig.Rig;
 import io.jetcdc.benchmarks.harness.rig.Workload;
 import io.jetcdc.benchmarks.workload.Shape;
 import io.jetcdc.benchmarks.workload.Task;
 import io.jetcdc.benchmarks.workload.Trial.Key;
+import java.util.List;
 
 /** A snapshot and a backlog into an IMap, through each product's {@code CdcSinks.map} and through a bare loader. */
 final class ToMap {
@@ -30,7 +32,10 @@ final class ToMap {
                     name + " snapshot",
                     Race.on(rig, snapshot, rig.chosen(OURS, INCUMBENT, Contender.DRIVER), INCUMBENT));
             Workload log = database.intoMap(database.backlog(Shape.ORDERS, rig.rows()));
-            add(table, name + " log", Race.on(rig, log, rig.chosen(OURS, INCUMBENT), INCUMBENT));
+            // From MySQL's log, the map of Hazelcast's CDC never comes to hold the table's rows.
+            List<Contender> onLog =
+                    database.product() == Product.MYSQL ? rig.chosen(OURS) : rig.chosen(OURS, INCUMBENT);
+            add(table, name + " log", Race.on(rig, log, onLog, INCUMBENT));
         }
         return new Object[] {table, rig.size()};
     }
