@@ -13,7 +13,7 @@ public final class MemberProcess {
     private final Process process;
     private volatile boolean frozen;
 
-    MemberProcess(String cluster, int port, List<String> peers) {
+    MemberProcess(String cluster, int port, int jetBackups, List<String> peers) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
@@ -25,17 +25,19 @@ public final class MemberProcess {
                 "-XX:+UseSerialGC",
                 "-cp",
                 System.getProperty("java.class.path")));
-        command.addAll(List.of(MemberProcess.class.getName(), cluster, Integer.toString(port)));
+        command.addAll(
+                List.of(MemberProcess.class.getName(), cluster, Integer.toString(port), Integer.toString(jetBackups)));
         command.addAll(peers);
         process = Unchecked.get(() -> Commands.builder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start());
     }
 
-    /** Takes the cluster's name, the port and the other members. */
+    /** Takes the cluster's name, the port, the backups of Jet's own maps and the other members. */
     public static void main(String[] arguments) throws IOException {
         Config config = TestCluster.config(
-                arguments[0], Integer.parseInt(arguments[1]), List.of(arguments).subList(2, arguments.length));
+                arguments[0], Integer.parseInt(arguments[1]), List.of(arguments).subList(3, arguments.length));
+        config.getJetConfig().setBackupCount(Integer.parseInt(arguments[2]));
         impatient(config);
         // Only this member looks for a cluster to merge with, as a look at a frozen one holds up a member's heartbeats.
         config.setProperty("hazelcast.merge.first.run.delay.seconds", "2")

@@ -84,7 +84,8 @@ public final class TestCluster implements AutoCloseable {
 
     /** Starts a member in a JVM of its own. The cluster must be one of {@link MemberProcess#impatient} members. */
     public synchronized MemberProcess addProcess() {
-        MemberProcess process = new MemberProcess(name, Ports.free(), addresses());
+        MemberProcess process = new MemberProcess(
+                name, Ports.free(), member().getConfig().getJetConfig().getBackupCount(), addresses());
         processes.add(process);
         awaitSafe();
         return process;

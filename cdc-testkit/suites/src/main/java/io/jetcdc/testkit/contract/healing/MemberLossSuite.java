@@ -7,7 +7,6 @@ import com.hazelcast.config.MapConfig;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.config.ProcessingGuarantee;
 import io.jetcdc.CdcControl;
-import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.testkit.contract.Gate;
 import io.jetcdc.testkit.contract.SqlSubject;
 import io.jetcdc.testkit.contract.Wait;
@@ -44,18 +43,20 @@ public abstract class MemberLossSuite {
 
     @Test
     void twoOfFourMembersAreKilledTogether() throws Exception {
-        try (TestCluster cluster = TestCluster.start(2, MemberProcess::impatient)) {
+        // The map has one backup and loses entries. Jet's records have two, or the job itself would survive only by
+        // luck.
+        try (TestCluster cluster = TestCluster.start(2, config -> {
+            MemberProcess.impatient(config);
+            config.getJetConfig().setBackupCount(2);
+        })) {
             List<MemberProcess> victims = List.of(cluster.addProcess(), cluster.addProcess());
-            // Jet's own records of the job can be lost with them, and then someone must submit it again.
-            SqlSourceBuilder<?> source = subject.source();
-            try (MapJob map = new MapJob(cluster).start(source)) {
+            try (MapJob map = new MapJob(cluster).start(subject.source())) {
                 map.assertEquals(truth());
 
                 victims.forEach(MemberProcess::freeze);
                 victims.forEach(MemberProcess::kill);
                 cluster.awaitSafe();
 
-                map.resubmitIfLost(source, map::catchUp);
                 map.assertEquals(truth());
             }
         }
