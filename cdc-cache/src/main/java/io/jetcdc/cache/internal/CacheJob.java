@@ -36,7 +36,7 @@ public final class CacheJob {
     private static final String DIGEST = "cdc-cache.digest";
     private static final Duration LONGEST_START = Duration.ofSeconds(30);
 
-    /** Short, as each wait for the cache takes up to one interval; a checkpoint costs only what has changed. */
+    /** Short, so that a restart has little to do again; a checkpoint costs only what has changed. */
     private static final long CHECKPOINT_MILLIS = 250;
 
     private final HazelcastInstance instance;

@@ -65,6 +65,9 @@ public final class DriverSettings {
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
         PGProperty.PREPARE_THRESHOLD.set(properties, 1);
         PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "10");
+        if (replication && BufferedSocket.Factory.isVisible()) {
+            PGProperty.SOCKET_FACTORY.set(properties, BufferedSocket.Factory.class.getName());
+        }
         properties.putAll(settings.tls());
         login.driverProperties().forEach((key, value) -> properties.setProperty(key, login.resolve(key, value)));
         PGProperty.USER.set(properties, login.user());

@@ -67,6 +67,17 @@ public final class PgOutputMessage {
         return Math.floorDiv(int64(), 1000) + MILLIS_TO_2000;
     }
 
+    /** Just after the kind of a Begin, returns how long after the commit it was sent, both by the server's clock. */
+    public long beginLagMillis() {
+        int start = at;
+        at -= Long.BYTES + 1;
+        long sent = time();
+        skip(1 + Long.BYTES);
+        long committed = time();
+        at = start;
+        return sent - committed;
+    }
+
     /** Reads a text that ends with a zero byte. */
     public String name() {
         int from = at;

@@ -161,6 +161,7 @@ public final class PostgresLogReader implements LogReader<WalPosition> {
             if (change == 'B' && !decoder.inTransaction()) {
                 // What the catalog showed before this commit comes before this transaction.
                 decoder.reached(message.peekInt64());
+                stream.lagsBy(message.beginLagMillis());
                 progressDue = true;
                 watch.run(decoder, listener, now);
             }

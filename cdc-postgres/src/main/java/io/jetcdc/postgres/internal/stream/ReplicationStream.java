@@ -1,5 +1,6 @@
 package io.jetcdc.postgres.internal.stream;
 
+import io.jetcdc.postgres.internal.connection.BufferedSocket;
 import io.jetcdc.postgres.internal.connection.DriverSocket;
 import io.jetcdc.postgres.internal.connection.PostgresSession;
 import io.jetcdc.postgres.internal.connection.PostgresSettings;
@@ -13,7 +14,6 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
@@ -22,9 +22,9 @@ import org.postgresql.core.PGStream;
 /** The messages of a started slot, and our answers to the server. */
 public final class ReplicationStream {
     private static final int STATUS_BYTES = 34;
-    private static final long WAITED = TimeUnit.MICROSECONDS.toNanos(300);
-    private static final long BLOCKED = TimeUnit.MICROSECONDS.toNanos(25);
     private static final long NAP = TimeUnit.MILLISECONDS.toNanos(4);
+    private static final long NAP_IN_BACKLOG = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long BACKLOG_MILLIS = 250;
     private static final long SHORTEST_COUNT = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long FLOOD_GAP = TimeUnit.MICROSECONDS.toNanos(50);
 
@@ -32,10 +32,11 @@ public final class ReplicationStream {
     private final PostgresSession session;
     private final CopyDual copy;
     private final @Nullable PGStream socket;
-    private final boolean encrypted;
+    /** Null if the driver uses another socket factory; a look at an empty socket then takes a millisecond. */
+    private final @Nullable BufferedSocket below;
+
     private final int timeoutMillis;
-    private boolean drained;
-    private boolean blocked;
+    private long nap = NAP;
     private long countedFrom = System.nanoTime();
     private long messages;
 
@@ -45,11 +46,9 @@ public final class ReplicationStream {
         this.timeoutMillis = (int) settings.login().timeout().toMillis();
         this.socket = session.call(connection -> Optional.ofNullable(DriverSocket.of(connection)))
                 .orElse(null);
-        this.encrypted = socket != null && (socket.getSocket() instanceof SSLSocket || socket.isGssEncrypted());
-        if (socket != null) {
-            // Otherwise each look at an empty socket waits for a millisecond.
-            socket.setMinStreamAvailableCheckDelay(Integer.MAX_VALUE);
-        }
+        this.below = socket != null && socket.getSocketFactory() instanceof BufferedSocket.Factory ours
+                ? ours.socket()
+                : null;
         String start = "START_REPLICATION SLOT " + Quote.name(settings.slot()) + " LOGICAL " + Lsn.format(lsn)
                 + " (proto_version '1', messages 'true', publication_names "
                 + Quote.literal(Quote.name(settings.publication())) + ")";
@@ -63,7 +62,7 @@ public final class ReplicationStream {
             return readThroughDriver(waitMillis);
         }
         try {
-            if (!socket.hasMessagePending() && !napInFlood(socket) && !await(socket, waitMillis)) {
+            if (!isPending(socket) && !napInFlood(socket) && !await(socket, waitMillis)) {
                 return null;
             }
         } catch (IOException e) {
@@ -89,6 +88,11 @@ public final class ReplicationStream {
             throw SqlFailure.lost(settings, new EOFException("the server ended the stream"));
         }
         return message;
+    }
+
+    /** Takes how long after its commit the server sent a transaction. Far behind, speed counts for more than delay. */
+    void lagsBy(long millis) {
+        nap = millis > BACKLOG_MILLIS ? NAP_IN_BACKLOG : NAP;
     }
 
     /** Tells the server how far we have read, and before which place it may forget the log (0 for no news). */
@@ -130,38 +134,44 @@ public final class ReplicationStream {
         session.abort();
     }
 
+    private boolean isPending(PGStream socket) throws IOException {
+        if (below == null) {
+            return socket.hasMessagePending();
+        }
+        below.setWaits(false);
+        try {
+            return socket.hasMessagePending();
+        } finally {
+            below.setWaits(true);
+        }
+    }
+
     /**
      * Lets messages pile up if they come thick and fast, and tells whether any did. The server sends each by itself, and
-     * waking us for it costs both sides more than decoding it. An encrypted socket shows that it was empty only by a read that blocked.
+     * waking us for it costs both sides more than decoding it.
      */
     private boolean napInFlood(PGStream socket) throws IOException {
         long now = System.nanoTime();
-        if ((encrypted && !blocked) || now - countedFrom < SHORTEST_COUNT) {
+        if (now - countedFrom < SHORTEST_COUNT) {
             return false;
         }
         boolean flood = messages * FLOOD_GAP > now - countedFrom;
         countedFrom = now;
         messages = 0;
         if (flood) {
-            LockSupport.parkNanos(NAP);
+            LockSupport.parkNanos(nap);
         }
-        return flood && socket.hasMessagePending();
+        return flood && isPending(socket);
     }
 
     /** The driver's own ways to wait either poll every millisecond or, timing out within a message, lose its bytes. */
     private boolean await(PGStream socket, int waitMillis) throws IOException {
-        // Only a read shows whether encrypted bytes wait. One that had to wait shows that we have caught up.
-        if (waitMillis == 0 && (!encrypted || drained)) {
-            drained = false;
+        if (waitMillis == 0) {
             return false;
         }
-        long start = System.nanoTime();
-        socket.setNetworkTimeout(Math.max(waitMillis, 1));
+        socket.setNetworkTimeout(waitMillis);
         try {
             socket.peekChar();
-            long waited = System.nanoTime() - start;
-            blocked = waited > BLOCKED;
-            drained = waitMillis == 0 && waited > WAITED;
             return true;
         } catch (SocketTimeoutException e) {
             return false;
