@@ -17,6 +17,8 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <shaded>${project.build.directory}/shaded</shaded>
+    <!-- The last module, so both cores are free for its tests. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
