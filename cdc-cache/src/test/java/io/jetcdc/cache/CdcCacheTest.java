@@ -8,6 +8,10 @@ import static io.jetcdc.cache.Shop.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.hazelcast.config.Config;
+import com.hazelcast.config.MapConfig;
+import com.hazelcast.config.MetadataPolicy;
+import com.hazelcast.config.NearCacheConfig;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastJsonValue;
@@ -15,6 +19,7 @@ import com.hazelcast.core.LifecycleEvent;
 import com.hazelcast.instance.impl.LifecycleServiceImpl;
 import com.hazelcast.jet.core.JobStatus;
 import com.hazelcast.map.IMap;
+import com.hazelcast.query.Predicates;
 import com.hazelcast.sql.SqlResult;
 import io.jetcdc.CdcException;
 import io.jetcdc.Verification;
@@ -117,6 +122,48 @@ class CdcCacheTest {
         cache.awaitCaughtUp(PATIENCE);
         assertThat(map("adults")).isEqualTo(Map.of(2, "Bo"));
         assertThat(map("small").get("small")).hasToString("{\"total\":null,\"most\":null}");
+    }
+
+    @Test
+    void aJsonViewHasNoMetadataUnlessItsMapIsConfigured() throws Exception {
+        String plain = shop.name + "_plain";
+        String configured = shop.name + "_configured";
+        CLIENT.getConfig().addMapConfig(new MapConfig(configured + "*"));
+        shop.cache()
+                .view(View.document(plain, shop.table("customers")))
+                .view(View.document(configured, shop.table("customers")))
+                .start(CLIENT)
+                .awaitCaughtUp(PATIENCE);
+
+        Config config = TestCluster.shared().member().getConfig();
+        assertThat(config.findMapConfig(plain).getMetadataPolicy()).isEqualTo(MetadataPolicy.OFF);
+        assertThat(config.findMapConfig(configured).getMetadataPolicy()).isEqualTo(MetadataPolicy.CREATE_ON_UPDATE);
+        assertThat(CLIENT.getMap(plain).keySet(Predicates.greaterThan("age", 18)))
+                .containsExactly(1L);
+    }
+
+    @Test
+    void aSmallBatchIsCountedAndLeavesNoNearCacheStale() throws Exception {
+        String plain = shop.name + "_plain";
+        String near = shop.name + "_near";
+        CLIENT.getConfig()
+                .addMapConfig(new MapConfig(near)
+                        .setNearCacheConfig(
+                                new NearCacheConfig().setCacheLocalEntries(true).setInvalidateOnChange(false)));
+        CdcCache cache = shop.cache()
+                .view(View.aggregate(plain, shop.table("customers")).count("n"))
+                .view(View.aggregate(near, shop.table("customers")).count("n"))
+                .start(CLIENT);
+        cache.awaitCaughtUp(PATIENCE);
+        HazelcastInstance member = ownerOf(near);
+        assertThat(member.getMap(near).get(near)).hasToString("{\"n\":2}");
+
+        shop.sql.execute("DELETE FROM customers WHERE id = 2");
+        cache.awaitCaughtUp(PATIENCE);
+
+        assertThat(member.getMap(near).get(near)).hasToString("{\"n\":1}");
+        assertThat(ownerOf(plain).getMap(plain).getLocalMapStats().getPutOperationCount())
+                .isEqualTo(2);
     }
 
     @Test
@@ -379,5 +426,15 @@ class CdcCacheTest {
                     .collect(Collectors.joining(" "))));
         }
         return rows;
+    }
+
+    private static HazelcastInstance ownerOf(Object key) {
+        return TestCluster.shared().members().stream()
+                .filter(member -> member.getPartitionService()
+                        .getPartition(key)
+                        .getOwner()
+                        .localMember())
+                .findFirst()
+                .orElseThrow();
     }
 }

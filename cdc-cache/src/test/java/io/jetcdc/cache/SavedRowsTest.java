@@ -133,7 +133,7 @@ class SavedRowsTest {
 
     private static Map<Object, Object> rowsOf(RowMemory memory) {
         return memory.shard(0).tables().stream()
-                .flatMap(table -> table.rows().entrySet().stream())
+                .flatMap(table -> table.rows())
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, row -> row.getValue().values()[1]));
     }

@@ -84,7 +84,7 @@ public final class CacheJob {
             ViewJob checked = views;
             MemberJob.run(instance, newConfig(), member -> {
                 checked.checkTables();
-                checked.checkMaps(member);
+                checked.prepareMaps(member);
             });
             cancel();
             register(wanted);

@@ -41,7 +41,7 @@ record HazelcastMapHandle(IMap<Object, Object> map, HazelcastTargetMap target) i
     public CompletableFuture<?> writeAsync(Map<?, ?> puts, Collection<?> removals) {
         List<CompletionStage<?>> calls = new ArrayList<>();
         if (!puts.isEmpty()) {
-            calls.add(map.setAllAsync(puts));
+            calls.add(MapInternals.setAllAsync(map, puts));
         }
         // One call for each partition, since Hazelcast would send every partition all the keys.
         Map<Integer, Set<Object>> groups = new HashMap<>();

@@ -31,9 +31,6 @@ public final class Delta {
     final Object id;
     final @Nullable Object[] values;
 
-    /** The epoch in which a join took it. */
-    long epoch;
-
     Delta(int input, Object key, Object id, @Nullable Object[] values, @Nullable String json) {
         this.input = input;
         this.key = key;
@@ -50,22 +47,30 @@ public final class Delta {
         int input = Wire.readCount(in);
         Object key = Objects.requireNonNull(ValueCodec.read(in));
         Object id = Objects.requireNonNull(ValueCodec.read(in));
+        return new Delta(input, key, id, readValues(in), Wire.readNullableString(in));
+    }
+
+    static @Nullable Object[] readValues(DataInput in) throws IOException {
         @Nullable Object[] values = new Object[Wire.readCount(in)];
         for (int i = 0; i < values.length; i++) {
             values[i] = ValueCodec.read(in);
         }
-        return new Delta(input, key, id, values, Wire.readNullableString(in));
+        return values;
     }
 
     public void write(DataOutput out) throws IOException {
         Wire.writeCount(out, input);
         ValueCodec.write(out, key);
         ValueCodec.write(out, id);
+        writeValues(out);
+        Wire.writeNullableString(out, json);
+    }
+
+    void writeValues(DataOutput out) throws IOException {
         Wire.writeCount(out, values.length);
         for (Object value : values) {
             ValueCodec.write(out, value);
         }
-        Wire.writeNullableString(out, json);
     }
 
     public long heapBytes() {

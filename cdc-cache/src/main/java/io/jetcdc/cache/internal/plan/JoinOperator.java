@@ -1,16 +1,16 @@
 package io.jetcdc.cache.internal.plan;
 
+import static io.jetcdc.internal.transform.state.PackedMap.NONE;
+
 import io.jetcdc.CdcException;
+import io.jetcdc.cache.internal.plan.JoinSide.Row;
 import io.jetcdc.cache.internal.spec.NodeSpec;
 import io.jetcdc.internal.model.json.JsonValues;
+import io.jetcdc.internal.transform.state.PackedMap;
+import io.jetcdc.internal.transform.state.ValueKeys;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JoinOperator implements ViewOperator {
     static final int MAX_CHARACTERS = 64 << 20;
+    private static final byte[] NO_BYTES = {};
 
     private final String view;
     private final NodeSpec.Link link;
@@ -31,25 +32,19 @@ final class JoinOperator implements ViewOperator {
     private final int place;
     private final boolean last;
     private final int output;
-    private final Map<Object, Match> matches = new HashMap<>();
-    private List<Match> changed = new ArrayList<>();
-    private long epoch = 1;
 
-    /** The rows of both sides that have one key; each is a {@link JoinSide}. */
-    private static final class Match {
-        @Nullable
-        Object owners;
+    /** Numbers the keys that either side has. */
+    private final PackedMap matches = new PackedMap();
 
-        @Nullable
-        Object linked;
+    private final JoinSide owners = new JoinSide();
+    private final JoinSide linked = new JoinSide();
 
-        /** The owners that the open epoch has brought. */
-        @Nullable
-        Object fresh;
+    // What the open epoch has brought.
+    private final SlotSet freshOwners = new SlotSet();
+    private final SlotSet freshLinked = new SlotSet();
 
-        boolean listed;
-        boolean linkedChanged;
-    }
+    /** The matches whose linked rows have changed. */
+    private final SlotSet changed = new SlotSet();
 
     /** Takes the link's place among those of its row, and whether it is the last. */
     JoinOperator(String view, NodeSpec.Link link, int place, boolean last, int output) {
@@ -63,104 +58,131 @@ final class JoinOperator implements ViewOperator {
 
     @Override
     public void accept(Delta delta, Consumer<Delta> out) {
-        boolean linked = delta.input % 2 == 1;
-        Delta row = delta.json == null ? null : delta;
-        Match match = row == null ? matches.get(delta.key) : matches.computeIfAbsent(delta.key, key -> new Match());
-        Delta old = match == null ? null : JoinSide.get(linked ? match.linked : match.owners, delta.id);
-        if (match == null || (row == null && (old == null || old.epoch == epoch))) {
+        byte[] key = ValueKeys.bytes(delta.key);
+        int match = matches.find(key);
+        if (match == NONE && delta.json == null) {
+            return;
+        } else if (match == NONE) {
+            match = matches.add(key, NO_BYTES);
+        }
+        boolean isLinked = delta.input % 2 == 1;
+        JoinSide side = isLinked ? linked : owners;
+        SlotSet fresh = isLinked ? freshLinked : freshOwners;
+        int row = side.find(match, delta.id);
+        if (delta.json == null && (row == NONE || fresh.contains(row))) {
             return;
         }
-        delta.epoch = epoch;
-        if (linked) {
-            match.linked = JoinSide.with(match.linked, delta.id, row);
-            match.linkedChanged = true;
-        } else {
-            match.owners = JoinSide.with(match.owners, delta.id, row);
-            match.fresh = JoinSide.with(match.fresh, delta.id, row);
-            if (old != null && (row == null || !nextKey(old).equals(nextKey(row)))) {
-                out.accept(new Delta(output, nextKey(old), old.id, old.values, null));
+        if (isLinked) {
+            changed.add(match);
+        } else if (row != NONE) {
+            Row old = owners.get(row);
+            if (delta.json == null || !nextKey(old.values()).equals(nextKey(delta.values))) {
+                out.accept(new Delta(output, nextKey(old.values()), old.id(), old.values(), null));
             }
         }
-        if (match.owners == null && match.linked == null) {
-            matches.remove(delta.key);
-        } else if (!match.listed) {
-            match.listed = true;
-            changed.add(match);
+        if (row == NONE) {
+            fresh.add(side.add(match, delta));
+        } else if (delta.json != null) {
+            side.set(row, delta);
+            fresh.add(row);
+        } else {
+            side.remove(match, row);
+            if (owners.first(match) == NONE && linked.first(match) == NONE) {
+                matches.remove(match);
+            }
         }
     }
 
     @Override
     public Iterator<Delta> endEpoch() {
-        Iterator<Match> due = changed.iterator();
-        changed = new ArrayList<>();
-        epoch++;
+        // The fresh owners of a changed match come with its other owners.
+        int[] alone = freshOwners.stream()
+                .filter(row -> !changed.contains(owners.matchOf(row)))
+                .toArray();
+        int[] whole = changed.stream().toArray();
+        freshOwners.clear();
+        freshLinked.clear();
+        changed.clear();
         return new Iterator<>() {
-            private Iterator<Delta> owners = Collections.emptyIterator();
+            private int nextAlone;
+            private int nextWhole;
+            private int owner = NONE;
             private String field = "";
 
             @Override
             public boolean hasNext() {
-                while (!owners.hasNext() && due.hasNext()) {
-                    Match match = due.next();
-                    owners = JoinSide.rows(match.linkedChanged ? match.owners : match.fresh)
-                            .iterator();
-                    field = owners.hasNext() ? field(JoinSide.rows(match.linked)) : "";
-                    match.fresh = null;
-                    match.listed = false;
-                    match.linkedChanged = false;
+                while (owner == NONE && nextWhole < whole.length) {
+                    int match = whole[nextWhole++];
+                    owner = owners.first(match);
+                    field = owner == NONE ? "" : field(match);
                 }
-                return owners.hasNext();
+                return owner != NONE || nextAlone < alone.length;
             }
 
             @Override
             public Delta next() {
                 if (!hasNext()) {
                     throw new NoSuchElementException();
+                } else if (owner == NONE) {
+                    int row = alone[nextAlone++];
+                    return joined(owners.get(row), field(owners.matchOf(row)));
                 }
-                Delta owner = owners.next();
-                String json = Objects.requireNonNull(owner.json);
-                requireFits((long) json.length() + field.length());
-                return new Delta(
-                        output,
-                        nextKey(owner),
-                        owner.id,
-                        owner.values,
-                        json.length() > 1 ? json + ',' + field : json + field);
+                Row row = owners.get(owner);
+                owner = owners.next(owner);
+                return joined(row, field);
             }
         };
     }
 
-    private Object nextKey(Delta owner) {
-        return Objects.requireNonNull(owner.values[place + 1]);
+    private Delta joined(Row owner, String field) {
+        String json = owner.json();
+        requireFits((long) json.length() + field.length());
+        return new Delta(
+                output,
+                nextKey(owner.values()),
+                owner.id(),
+                owner.values(),
+                json.length() > 1 ? json + ',' + field : json + field);
     }
 
-    private String field(Collection<Delta> linked) {
+    private Object nextKey(@Nullable Object[] ownersValues) {
+        return Objects.requireNonNull(ownersValues[place + 1]);
+    }
+
+    private String field(int match) {
         StringBuilder text = new StringBuilder(256).append(label);
+        int first = linked.first(match);
         if (link.many()) {
-            Delta[] children = linked.toArray(new Delta[0]);
-            Arrays.sort(children, this::compare);
+            List<Row> children = new ArrayList<>();
+            long characters = 0;
+            for (int row = first; row != NONE; row = linked.next(row)) {
+                Row child = linked.get(row);
+                children.add(child);
+                characters += child.json().length();
+                requireFits(characters);
+            }
+            children.sort(this::compare);
             text.append('[');
-            for (int i = 0; i < children.length; i++) {
-                requireFits(
-                        text.append(i == 0 ? "" : ",").append(children[i].json).length());
+            for (int i = 0; i < children.size(); i++) {
+                text.append(i == 0 ? "" : ",").append(children.get(i).json());
             }
             text.append(']');
         } else {
-            text.append(linked.isEmpty() ? "null" : linked.iterator().next().json);
+            text.append(first == NONE ? "null" : linked.get(first).json());
         }
         return text.append(last ? "}" : "").toString();
     }
 
     /** Orders children by their primary key. */
-    private int compare(Delta a, Delta b) {
-        if (a.id instanceof Long first && b.id instanceof Long second) {
+    private int compare(Row a, Row b) {
+        if (a.id() instanceof Long first && b.id() instanceof Long second) {
             return Long.compare(first, second);
         }
         int from = link.node().links().size() + 1;
         int order = 0;
-        for (int i = from; order == 0 && i < Math.max(a.values.length, b.values.length); i++) {
+        for (int i = from; order == 0 && i < Math.max(a.values().length, b.values().length); i++) {
             order = ValueOrder.compare(
-                    i < a.values.length ? a.values[i] : a.id, i < b.values.length ? b.values[i] : b.id);
+                    i < a.values().length ? a.values()[i] : a.id(), i < b.values().length ? b.values()[i] : b.id());
         }
         return order;
     }

@@ -44,7 +44,7 @@ final class CacheMonitor {
         this.notes = JobStore.of(context);
         this.execution = Long.toHexString(context.executionId());
         this.held = job.spec().allTables();
-        job.checkMaps(context.hazelcastInstance());
+        job.prepareMaps(context.hazelcastInstance());
         job.spec().maps().forEach(map -> CacheRegistry.claim(context.hazelcastInstance(), map, notes.jobId()));
         notes.requests().keySet().stream().filter(id -> id.startsWith(REQUEST)).forEach(notes::withdraw);
         report();

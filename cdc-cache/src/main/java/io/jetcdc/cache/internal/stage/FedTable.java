@@ -59,7 +59,7 @@ final class FedTable implements RowShard.Listener {
         edits = new HashMap<>();
         if (taken == null) {
             return partsIn(shards)
-                    .flatMap(part -> part.rows().entrySet().stream())
+                    .flatMap(StoredTable::rows)
                     .map(row -> new RowFeed.Change(row.getKey(), null, RowFeed.Image.of(row.getValue())))
                     .iterator();
         }

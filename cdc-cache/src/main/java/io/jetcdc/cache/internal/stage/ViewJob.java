@@ -1,5 +1,8 @@
 package io.jetcdc.cache.internal.stage;
 
+import com.hazelcast.config.Config;
+import com.hazelcast.config.MapConfig;
+import com.hazelcast.config.MetadataPolicy;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.function.SupplierEx;
 import com.hazelcast.jet.core.Processor;
@@ -65,7 +68,10 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
     }
 
     /** Fails if a map is configured to drop entries, or to hold them elsewhere than a view expects. It runs on a member. */
-    public void checkMaps(HazelcastInstance instance) {
+    public void prepareMaps(HazelcastInstance instance) {
+        spec.views().stream()
+                .filter(view -> view.valueClass() == null)
+                .forEach(view -> dropJsonMetadata(instance.getConfig(), view.name()));
         for (String map : spec.maps()) {
             String setting = MapInternals.hasOwnPartitioning(instance.getMap(map))
                             && spec.tables().stream()
@@ -84,6 +90,16 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
 
     SegmentStore openState(Processor.Context context) {
         return isRegistered ? new SegmentStore(context.hazelcastInstance(), stateName()) : SegmentStore.ofJob(context);
+    }
+
+    /**
+     * By default Hazelcast keeps an object for every field of a JSON value, which doubles a view's heap and lengthens the
+     * garbage collector's pauses. A map that somebody has configured is left as it is.
+     */
+    private static void dropJsonMetadata(Config config, String map) {
+        if (!map.contains("*") && config.findMapConfig(map).equals(new MapConfig("default"))) {
+            config.addMapConfig(new MapConfig(map).setMetadataPolicy(MetadataPolicy.OFF));
+        }
     }
 
     private String stateName() {

@@ -4,11 +4,17 @@ import java.io.InputStream;
 
 /** Reads an array of bytes on one thread. The JDK's stream takes a lock for each byte. */
 public final class ByteSource extends InputStream {
-    private final byte[] bytes;
+    private byte[] bytes;
     private int position;
 
     public ByteSource(byte[] bytes) {
         this.bytes = bytes;
+    }
+
+    /** Starts on other bytes. That saves a new {@code DataInputStream}, which is larger than most rows. */
+    public void restart(byte[] other) {
+        bytes = other;
+        position = 0;
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.jetcdc.internal.model.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
@@ -55,7 +54,7 @@ public final class Wire {
     }
 
     public static DataInput input(byte[] bytes) {
-        return new DataInputStream(new ByteArrayInputStream(bytes));
+        return new DataInputStream(new ByteSource(bytes));
     }
 
     /** Reads the byte that starts a format, and refuses one that a later release wrote. */

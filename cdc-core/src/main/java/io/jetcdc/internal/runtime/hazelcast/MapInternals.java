@@ -8,6 +8,7 @@ import com.hazelcast.map.impl.LazyMapEntry;
 import com.hazelcast.map.impl.MapEntries;
 import com.hazelcast.map.impl.MapService;
 import com.hazelcast.map.impl.operation.GetAllOperation;
+import com.hazelcast.map.impl.operation.PutAllOperation;
 import com.hazelcast.map.impl.proxy.MapProxyImpl;
 import com.hazelcast.spi.impl.NodeEngine;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletionStage;
 /** What IMap's public API lacks, or does slowly. Keys and values come in their {@link Serialized} form. */
 public final class MapInternals {
     private static final int FETCH_SIZE = 1_000;
+    private static final int SMALL_BATCH = 64;
 
     private MapInternals() {}
 
@@ -55,6 +57,37 @@ public final class MapInternals {
     @SuppressWarnings("unchecked")
     public static CompletionStage<?> removeAsync(IMap<Object, Object> map, Set<Object> keys) {
         return map.submitToKeys(keys, EntryRemovingProcessor.ENTRY_REMOVING_PROCESSOR);
+    }
+
+    /**
+     * Does what {@code setAllAsync} does. On a member with two cores that starts a thread for each call, which costs more
+     * than a small batch itself.
+     */
+    public static CompletionStage<?> setAllAsync(IMap<Object, Object> map, Map<?, ?> entries) {
+        // A proxy with a near cache has to invalidate it.
+        if (entries.size() > SMALL_BATCH || map.getClass() != MapProxyImpl.class) {
+            return map.setAllAsync(entries);
+        }
+        MapProxyImpl<Object, Object> local = (MapProxyImpl<Object, Object>) map;
+        NodeEngine node = local.getNodeEngine();
+        Map<Integer, MapEntries> groups = new HashMap<>();
+        entries.forEach((key, value) -> {
+            Data data = node.getSerializationService().toData(key, local.getPartitionStrategy());
+            groups.computeIfAbsent(node.getPartitionService().getPartitionId(data), id -> new MapEntries(1))
+                    .add(data, node.toData(value));
+        });
+        long start = System.nanoTime();
+        int count = entries.size();
+        List<CompletableFuture<?>> calls = new ArrayList<>();
+        groups.forEach((partition, group) -> calls.add(node.getOperationService()
+                .invokeOnPartition(
+                        MapService.SERVICE_NAME, new PutAllOperation(map.getName(), group, false), partition)));
+        return CompletableFuture.allOf(calls.toArray(CompletableFuture[]::new))
+                .thenRun(() -> local.getService()
+                        .getMapServiceContext()
+                        .getLocalMapStatsProvider()
+                        .getLocalMapStatsImpl(map.getName())
+                        .incrementPutLatencyNanos(count, System.nanoTime() - start));
     }
 
     /** Returns the values by the given keys. A member's own {@code getAll} has every partition hash all the keys. */

@@ -56,7 +56,7 @@ public final class RowShard {
     public boolean apply(Object key, RowChange record, Listener listener) {
         StoredTable table = tableOf(record);
         if (record.operation() == Operation.DELETE) {
-            StoredRow before = table.rows.remove(key);
+            StoredRow before = table.remove(key);
             if (before != null) {
                 journal.removed(table, key);
                 listener.changed(key, before, null);
@@ -64,8 +64,7 @@ public final class RowShard {
             return before != null;
         }
         StoredRow after = encode(record, table, key);
-        after.reading = table.reading;
-        StoredRow before = table.rows.put(key, after);
+        StoredRow before = table.put(key, after);
         if (before == null || !before.isLike(after)) {
             journal.set(table, key, after);
             listener.changed(key, before, after);
@@ -117,7 +116,7 @@ public final class RowShard {
     long size() {
         long size = 0;
         for (StoredTable table : tables.values()) {
-            size += table.rows.size();
+            size += table.size();
         }
         return size;
     }
@@ -127,20 +126,17 @@ public final class RowShard {
     }
 
     private void remove(StoredTable table, Predicate<StoredRow> gone, Listener listener) {
-        table.rows.entrySet().removeIf(entry -> {
-            if (!gone.test(entry.getValue())) {
-                return false;
-            }
+        table.rows().filter(entry -> gone.test(entry.getValue())).forEach(entry -> {
+            table.remove(entry.getKey());
             journal.removed(table, entry.getKey());
             listener.changed(entry.getKey(), entry.getValue(), null);
-            return true;
         });
     }
 
     /** A value that the database did not send is one that the update left alone. */
     private StoredRow encode(RowChange record, StoredTable table, Object key) {
         @Nullable Object[] row = Objects.requireNonNull(record.after());
-        StoredRow known = Rows.isWhole(row) ? null : table.rows.get(key);
+        StoredRow known = Rows.isWhole(row) ? null : table.get(key);
         if (known == null && !record.superseded() && !Rows.isWhole(row)) {
             throw new CdcException(
                     CdcException.Kind.DATA,

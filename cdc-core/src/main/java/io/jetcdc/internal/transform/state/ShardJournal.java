@@ -174,11 +174,9 @@ final class ShardJournal {
     }
 
     private void setAll(StoredTable table, boolean unseen) {
-        table.rows.forEach((key, row) -> {
-            if (table.isUnseen(row) == unseen) {
-                set(table, key, row);
-            }
-        });
+        table.rows()
+                .filter(entry -> table.isUnseen(entry.getValue()) == unseen)
+                .forEach(entry -> set(table, entry.getKey(), entry.getValue()));
     }
 
     private void add(StoredTable table, int tag, Wire.Writer fields) {
@@ -235,12 +233,13 @@ final class ShardJournal {
             case SCHEMA -> schemas.put(table, SchemaCodec.read(in));
             case SET -> {
                 Object key = Objects.requireNonNull(ValueCodec.read(in));
-                StoredRow row = new StoredRow(Objects.requireNonNull(schemas.get(table)), Wire.readBytes(in));
-                row.reading = table.reading;
-                table.rows.put(key, row);
+                table.put(key, new StoredRow(Objects.requireNonNull(schemas.get(table)), Wire.readBytes(in)));
             }
-            case REMOVE -> table.rows.remove(ValueCodec.read(in));
-            case SEEN -> Objects.requireNonNull(table.rows.get(ValueCodec.read(in))).reading = table.reading;
+            case REMOVE -> table.remove(Objects.requireNonNull(ValueCodec.read(in)));
+            case SEEN -> {
+                Object key = Objects.requireNonNull(ValueCodec.read(in));
+                table.put(key, Objects.requireNonNull(table.get(key)));
+            }
             case BEGIN -> table.begin();
             case SETTLE -> {
                 table.inReading = false;

@@ -1,11 +1,10 @@
 package io.jetcdc.internal.transform.state;
 
-import io.jetcdc.internal.model.codec.ByteSource;
 import io.jetcdc.internal.model.codec.ValueCodec;
+import io.jetcdc.internal.model.codec.Wire;
 import io.jetcdc.internal.model.row.Column;
 import io.jetcdc.internal.model.row.TableSchema;
 import java.io.DataInput;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -30,7 +29,7 @@ public final class StoredRow {
     }
 
     public @Nullable Object[] values() {
-        DataInput in = new DataInputStream(new ByteSource(bytes));
+        DataInput in = Wire.input(bytes);
         @Nullable Object[] values = new Object[schema.columns().size()];
         try {
             for (int i = 0; i < values.length; i++) {

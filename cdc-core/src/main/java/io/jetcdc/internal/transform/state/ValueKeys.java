@@ -32,6 +32,11 @@ public final class ValueKeys {
         return of(schema.keyOf(row));
     }
 
+    /** Returns a key as a {@link PackedMap} takes it. */
+    public static byte[] bytes(Object key) {
+        return new ByteSink().append(out -> ValueCodec.write(out, key)).copy();
+    }
+
     private static @Nullable Object canonical(@Nullable Object value) {
         if (value instanceof Integer number) {
             return number.longValue();
