@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Fills the tables of a {@link ViewShop}, and changes its prices. */
 public final class ViewTables {
-    private static final int WRITERS = 2;
+    private static final int WRITERS = 8;
 
     private final Database database;
     private final ViewShop shop;

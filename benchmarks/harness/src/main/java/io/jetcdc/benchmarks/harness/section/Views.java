@@ -22,7 +22,9 @@ import java.util.Set;
 /** An aggregate and a document of three tables: how fast they are built, how soon they follow, and what they hold. */
 final class Views {
     private static final int TRANSACTIONS_PER_SECOND = 1_000;
-    private static final int MILLIS = 8_000;
+
+    /** Long enough to hold garbage collections. */
+    private static final int MILLIS = 60_000;
 
     private Views() {}
 
