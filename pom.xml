@@ -60,8 +60,10 @@
     <jetcdc.containers>false</jetcdc.containers>
     <test.timeout>5m</test.timeout>
     <test.logging>${maven.multiModuleProjectDirectory}/config/test-logging.properties</test.logging>
-    <!-- Tests are short: the optimising compiler would cost more than it gains. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Xmx2g</test.jvm>
+    <!-- Tests are short: the optimising compiler would cost more than it gains, and loading classes and the first touch of
+         memory are much of their time. The distribution's tests run the shaded jars in JVMs that do verify bytecode. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Xmx2g -XX:+IgnoreUnrecognizedVMOptions
+      -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm>
     <argLine>${test.jvm} "-Djava.util.logging.config.file=${test.logging}" -Dhazelcast.phone.home.enabled=false
       -Djetcdc.containers=${jetcdc.containers}
       --add-modules java.se --add-exports java.base/jdk.internal.ref=ALL-UNNAMED

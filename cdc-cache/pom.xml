@@ -12,6 +12,11 @@
   <artifactId>jet-cdc-cache</artifactId>
   <name>Jet CDC cache</name>
 
+  <properties>
+    <!-- The rest of the build waits for these tests, which mostly wait for servers. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jetcdc</groupId>

@@ -16,6 +16,10 @@ final class LocalPostgres {
     // PostgreSQL refuses to run as root.
     private static final String UNPRIVILEGED = "nobody";
 
+    /** {@link DatabaseServer#PASSWORD}, hashed once. With the usual 4,096 rounds, logging in is most of a test's work. */
+    private static final String VERIFIER = "SCRAM-SHA-256$1:amV0Y2Rj$5W/RCj3gxWER2df1U0YtBuOmaKhls1P1woixGw3gShc=:"
+            + "iy10ZfLIL9pX5lj44guKEgoPTNGdQaOsV3HW6oxzmIc=";
+
     private final ServerSpec spec;
     private final Path bin;
     private final Path folder;
@@ -26,7 +30,7 @@ final class LocalPostgres {
         this.bin = bin;
         this.folder = Files.createTempDirectory("jet-cdc-postgres");
         this.data = folder.resolve("data");
-        Files.writeString(folder.resolve("password"), DatabaseServer.PASSWORD);
+        Files.writeString(folder.resolve("password"), VERIFIER);
         TlsMaterial tls = spec.tls();
         if (tls != null) {
             Files.copy(tls.caCertificate(), folder.resolve("ca.pem"));

@@ -4,8 +4,6 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A member in a child JVM, which can be killed or frozen as a real one is. It ends with this JVM. */
@@ -14,17 +12,10 @@ public final class MemberProcess {
     private volatile boolean frozen;
 
     MemberProcess(String cluster, int port, int jetBackups, List<String> peers) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        List<String> command = Programs.java("-Xmx400m", "-cp", System.getProperty("java.class.path"));
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(argument -> argument.startsWith("--add-") || argument.startsWith("-D"))
                 .forEach(command::add);
-        command.addAll(List.of(
-                "-Xmx400m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path")));
         command.addAll(
                 List.of(MemberProcess.class.getName(), cluster, Integer.toString(port), Integer.toString(jetBackups)));
         command.addAll(peers);

@@ -43,13 +43,14 @@ public final class Programs {
         });
     }
 
-    /** Returns the start of a command for a JVM that compiles as this one does: quickly in tests, fully in benchmarks. */
+    /** Returns the start of a command for a JVM: tuned for a short life if this one is, as in tests but not in benchmarks. */
     static List<String> java(String... options) {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.startsWith("-XX:TieredStopAtLevel"))
-                .forEach(command::add);
+        List<String> own = ManagementFactory.getRuntimeMXBean().getInputArguments();
+        if (own.contains("-XX:TieredStopAtLevel=1")) {
+            own.stream().filter(option -> option.startsWith("-XX:")).forEach(command::add);
+        }
         command.addAll(List.of(options));
         return command;
     }

@@ -24,6 +24,8 @@ final class PostgresDatabase extends Database {
                         .option("checkpoint_timeout", "1h")
                         .option("autovacuum", "off")
                         .start());
+        // So that a login costs what it does in production.
+        sql().execute("ALTER ROLE CURRENT_USER PASSWORD '" + sql().password() + "'");
     }
 
     @Override
