@@ -12,6 +12,11 @@
   <artifactId>jet-cdc-core</artifactId>
   <name>Jet CDC core</name>
 
+  <properties>
+    <!-- All other modules wait for these tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -14,7 +14,7 @@
 
   <properties>
     <!-- The rest of the build waits for these tests, which mostly wait for servers. -->
-    <forkCount>2</forkCount>
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>

@@ -26,6 +26,7 @@ final class Bench implements AutoCloseable {
     final TestDatabase db;
     private final List<Tap> taps = new ArrayList<>();
     private int fences;
+    private boolean tls = true;
 
     Bench(Flavor flavor) {
         this(flavor.builder().shared());
@@ -43,13 +44,20 @@ final class Bench implements AutoCloseable {
         return this;
     }
 
+    /** For tests that read much. Without the optimising compiler, TLS is most of their work. */
+    Bench withoutTls() {
+        tls = false;
+        return this;
+    }
+
     MySqlCdcSources.Builder source() {
-        return MySqlCdcSources.mysql("test")
+        MySqlCdcSources.Builder source = MySqlCdcSources.mysql("test")
                 .setDatabaseAddress(db.host())
                 .setDatabasePort(db.port())
                 .setDatabaseUser(db.user())
                 .setDatabasePassword(db.password())
                 .setDatabaseIncludeList(db.name());
+        return tls ? source : source.setSslMode("disabled");
     }
 
     /** Returns a source for a new user with the given rights, where {@code DB} stands for this database. */

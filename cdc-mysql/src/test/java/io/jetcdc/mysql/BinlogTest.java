@@ -112,7 +112,7 @@ class BinlogTest {
     @ParameterizedTest
     @CsvSource({"OFF, 16777160", "OFF, 17000000", "ON, 17000000"})
     void valueThatSpansPackets(String compression, int length) {
-        try (Bench bench = new Bench(Flavor.MYSQL)) {
+        try (Bench bench = new Bench(Flavor.MYSQL).withoutTls()) {
             bench.db.execute("CREATE TABLE t (id INT PRIMARY KEY, v LONGBLOB)");
             Tap tap = bench.stream(bench.source());
             // Encrypted text cannot be compressed into one packet.

@@ -42,7 +42,7 @@ class RandomValuesTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void everyTypeAndCharacterSet(Flavor flavor) throws SQLException {
-        try (Bench bench = new Bench(flavor)) {
+        try (Bench bench = new Bench(flavor).withoutTls()) {
             bench.db.execute("SET GLOBAL time_zone = '-03:30'");
             try {
                 List<String> charsets = bench.db.query("SHOW CHARACTER SET WHERE Charset <> 'binary'").stream()
@@ -70,7 +70,7 @@ class RandomValuesTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void jsonDocuments(Flavor flavor) {
-        try (Bench bench = new Bench(flavor)) {
+        try (Bench bench = new Bench(flavor).withoutTls()) {
             Tap tap = bench.stream(bench.source());
             fill(bench, "docs", List.of(new Column("JSON", () -> "JSON_ARRAY(" + columns.json(4) + ")")));
             List<Map<String, Object>> logged = values(bench.catchUp(tap), "docs");
@@ -82,7 +82,7 @@ class RandomValuesTest {
 
     @Test
     void partialJsonUpdates() {
-        try (Bench bench = new Bench(Flavor.MYSQL)) {
+        try (Bench bench = new Bench(Flavor.MYSQL).withoutTls()) {
             String document = "JSON_OBJECT('a', JSON_ARRAY(%s, %s, 3), 'b \"é.', %s, 'pad', REPEAT('x', 500))";
             fill(
                     bench,
@@ -132,7 +132,7 @@ class RandomValuesTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void labelThatTheServerCannotShowArrivesAsItIs(Flavor flavor) {
-        try (Bench bench = new Bench(flavor)) {
+        try (Bench bench = new Bench(flavor).withoutTls()) {
             bench.db.execute("CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a📦', 'b')) CHARSET utf8mb4");
 
             Tap tap = bench.stream(bench.source());

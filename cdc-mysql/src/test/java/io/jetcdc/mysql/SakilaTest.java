@@ -15,7 +15,7 @@ class SakilaTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void equalsTheDatabaseByLogAndBySnapshot(Flavor flavor) throws SQLException {
-        try (Bench bench = new Bench(flavor)) {
+        try (Bench bench = new Bench(flavor).withoutTls()) {
             Tap tap = bench.stream(bench.source());
             Sample.SAKILA.load(bench.db);
             // The script changes the engine of film_text, so that table alone is read instead.

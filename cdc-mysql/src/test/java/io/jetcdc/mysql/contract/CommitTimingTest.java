@@ -31,7 +31,7 @@ class CommitTimingTest {
     @ParameterizedTest
     @EnumSource
     void snapshotOfAHotTableIsExactWithNoRightToLock(Flavor flavor) {
-        try (SqlSubject subject = Sources.on(flavor.builder().shared());
+        try (SqlSubject subject = Sources.withoutTls(flavor.builder().shared());
                 HotTable table = new HotTable(subject, 6, Duration.ZERO)) {
             String user = "reader_" + subject.database();
             subject.sql()
@@ -51,7 +51,7 @@ class CommitTimingTest {
     void commitThatWaitsForAReplicaAtTheStartArrivesOnce(Flavor flavor) {
         boolean mariaDb = flavor == Flavor.MARIADB;
         try (MySqlServer server = flavor.builder().start();
-                SqlSubject subject = Sources.on(server)) {
+                SqlSubject subject = Sources.withoutTls(server)) {
             subject.create(ITEMS);
             if (!mariaDb) {
                 server.execute("INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'");
@@ -74,7 +74,7 @@ class CommitTimingTest {
     @Test
     void jobAdoptsGtidsAndReadsAgainWhenSomeAreAddedWithoutTheirRows() {
         try (MySqlServer server = MySqlServer.builder().start();
-                SqlSubject subject = Sources.on(server)) {
+                SqlSubject subject = Sources.withoutTls(server)) {
             subject.create(ITEMS);
             try (Tap tap = new Tap(subject.source())) {
                 tap.catchUp();
@@ -106,7 +106,7 @@ class CommitTimingTest {
 
     @Test
     void passwordIsAskedForEachConnectionAndAFullQuotaIsWaitedOut() throws SQLException {
-        try (SqlSubject subject = Sources.on(MySqlServer.shared())) {
+        try (SqlSubject subject = Sources.withoutTls(MySqlServer.shared())) {
             subject.create(ITEMS);
             String user = "rotating_" + subject.database();
             subject.sql()
@@ -138,7 +138,7 @@ class CommitTimingTest {
     @Tag("soak")
     void commitsBeyondFourGigabytesOfOneFileAreNotSkippedOnResuming() {
         try (MySqlServer server = MySqlServer.builder().start();
-                SqlSubject subject = Sources.on(server)) {
+                SqlSubject subject = Sources.withoutTls(server)) {
             subject.sql().execute("CREATE TABLE void (data LONGBLOB) ENGINE = BLACKHOLE");
             try (HotTable table = new HotTable(subject, 6, Duration.ofMillis(200));
                     Tap tap = new Tap(subject.source()

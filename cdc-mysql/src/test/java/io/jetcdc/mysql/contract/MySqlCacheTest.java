@@ -10,7 +10,7 @@ class MySqlCacheTest extends CacheSuite {
 
     @Override
     protected SqlSubject open() {
-        return Sources.on(MySqlServer.shared());
+        return Sources.withoutTls(MySqlServer.shared());
     }
 
     @Override

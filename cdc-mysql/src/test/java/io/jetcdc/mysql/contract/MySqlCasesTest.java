@@ -13,7 +13,7 @@ import java.util.Map;
 class MySqlCasesTest extends CaseSuite {
     @Override
     protected SqlSubject open() {
-        return Sources.on(MySqlServer.builder().gtid().shared());
+        return Sources.withoutTls(MySqlServer.builder().gtid().shared());
     }
 
     @Override

@@ -13,7 +13,7 @@ class MySqlHarmTest extends HarmSuite {
 
     @Override
     protected SqlSubject open(DatabaseServer server) {
-        return Sources.on(server);
+        return Sources.withoutTls(server);
     }
 
     @Override

@@ -7,6 +7,6 @@ import io.jetcdc.testkit.server.MySqlServer;
 class MySqlHealingTest extends HealingSuite {
     @Override
     protected SqlSubject open() {
-        return Sources.on(MySqlServer.shared());
+        return Sources.withoutTls(MySqlServer.shared());
     }
 }

@@ -19,7 +19,7 @@ class MySqlMigrationTest extends MigrationSuite {
 
     @Override
     protected SqlSubject open() {
-        return Sources.on(MySqlServer.builder().shared());
+        return Sources.withoutTls(MySqlServer.builder().shared());
     }
 
     @Override

@@ -16,7 +16,7 @@ class MySqlRequestTest extends RequestSuite {
 
     @Override
     protected SqlSubject open() {
-        return Sources.on(MySqlServer.shared());
+        return Sources.withoutTls(MySqlServer.shared());
     }
 
     String engine() {

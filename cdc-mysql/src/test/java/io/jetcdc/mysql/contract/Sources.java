@@ -1,6 +1,5 @@
 package io.jetcdc.mysql.contract;
 
-import io.jetcdc.SqlSourceBuilder;
 import io.jetcdc.mysql.MySqlCdcSources;
 import io.jetcdc.testkit.contract.MySqlSubject;
 import io.jetcdc.testkit.contract.SqlSubject;
@@ -13,8 +12,15 @@ public final class Sources implements SqlSubject.Builders {
         return new MySqlSubject((MySqlServer) server, new Sources());
     }
 
+    /** For suites that log in often or read much. Without the optimising compiler, TLS is most of their work. */
+    static SqlSubject withoutTls(DatabaseServer server) {
+        return new MySqlSubject(
+                (MySqlServer) server,
+                (name, database) -> new Sources().apply(name, database).setSslMode("disabled"));
+    }
+
     @Override
-    public SqlSourceBuilder<?> apply(String name, String database) {
+    public MySqlCdcSources.Builder apply(String name, String database) {
         return MySqlCdcSources.mysql(name).setDatabaseIncludeList(database);
     }
 }

@@ -120,6 +120,7 @@ public final class TestCluster implements AutoCloseable {
                 .setProperty("hazelcast.health.monitoring.level", "OFF");
         config.getJetConfig().setEnabled(true).setCooperativeThreadCount(2).setScaleUpDelayMillis(500);
         config.getMetricsConfig().getJmxConfig().setEnabled(false);
+        config.getMetricsConfig().getManagementCenterConfig().setEnabled(false);
         return config;
     }
 
