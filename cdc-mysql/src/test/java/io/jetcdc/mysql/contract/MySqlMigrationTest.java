@@ -89,6 +89,42 @@ class MySqlMigrationTest extends MigrationSuite {
         }
     }
 
+    /** With a query for each parent, such a statement would outlast the read in which its children are found. */
+    @Test
+    void cascadesOfManyParentsArriveAsRowsAndTakeFewQueries() {
+        try (SqlSubject subject = open()) {
+            subject.sql()
+                    .execute(
+                            "CREATE TABLE top (id INT PRIMARY KEY, ref INT)",
+                            "CREATE TABLE named (id VARCHAR(9) PRIMARY KEY, ref INT, FOREIGN KEY (ref) REFERENCES top (id) ON DELETE CASCADE)",
+                            "CREATE TABLE tagged (id INT PRIMARY KEY, ref VARCHAR(9), FOREIGN KEY (ref) REFERENCES named (id) ON DELETE SET NULL"
+                                    + " ON UPDATE CASCADE)",
+                            "INSERT INTO top SELECT n, 0 FROM " + subject.series(3_000),
+                            "INSERT INTO named SELECT CONCAT('k', n), IF(n > 1000, 1, n) FROM " + subject.series(2_000),
+                            "INSERT INTO tagged SELECT n, CONCAT('K', 1 + n % 1500) FROM " + subject.series(3_000));
+            try (CopyJob job = new CopyJob(subject, subject.source())) {
+                job.assertEqual("top", "named", "tagged");
+                long before = preparedQueries(subject);
+
+                subject.sql()
+                        .execute(
+                                "UPDATE named SET id = CONCAT(id, 'x') WHERE ref % 2 = 0",
+                                "DELETE FROM top WHERE id % 7 > 0");
+
+                job.assertEqual("top", "named", "tagged");
+                assertThat(job.refreshed()).isEmpty();
+                assertThat(preparedQueries(subject) - before).isBetween(1L, 100L);
+            }
+        }
+    }
+
+    private static long preparedQueries(SqlSubject subject) {
+        return Long.parseLong(subject.sql()
+                .query("SHOW GLOBAL STATUS LIKE 'Com_stmt_execute'")
+                .get(0)
+                .get(1));
+    }
+
     private static void write(Statement statement, Random random, int statements) {
         for (int i = 0; i < statements; i++) {
             String table = random.nextInt(7) == 0 ? "hidden" : FAMILY[random.nextInt(FAMILY.length)];
@@ -98,7 +134,7 @@ class MySqlMigrationTest extends MigrationSuite {
             try {
                 statement.execute(
                         switch (random.nextInt(20)) {
-                            case 0 -> "DELETE FROM " + table + " WHERE id = " + key.get();
+                            case 0 -> "DELETE FROM " + table + " WHERE id IN (" + key.get() + ", " + key.get() + ")";
                             case 1 ->
                                 "REPLACE INTO " + table + " (id, ref) VALUES (" + key.get() + ", " + key.get() + ")";
                             case 2, 3 -> "UPDATE " + table + " SET id = " + key.get() + " WHERE id = " + key.get();

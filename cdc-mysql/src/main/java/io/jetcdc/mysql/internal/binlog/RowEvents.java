@@ -10,7 +10,9 @@ import io.jetcdc.mysql.internal.cascade.Cascades;
 import io.jetcdc.mysql.internal.position.BinlogPosition;
 import io.jetcdc.mysql.internal.schema.TableDef;
 import io.jetcdc.mysql.internal.server.MySqlServerInfo;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -110,7 +112,7 @@ final class RowEvents {
         TableId id = decoder.schema().id();
         LogListener<BinlogPosition> listener = delivered ? delivery.rowsOf(id) : null;
         TableSchema schema = node == null || !delivered ? decoder.schema() : Objects.requireNonNull(node.captured());
-        boolean whole = decoder.decode(event, (before, after) -> {
+        RowListener rows = (before, after) -> {
             if (decoder.hasLabelsInDoubt() && !resolveLabels(decoder, before, after) && delivered) {
                 delivery.gap(
                         id,
@@ -124,7 +126,10 @@ final class RowEvents {
             if (node != null) {
                 cascades.changed(node, before, after, inForce);
             }
-        });
+        };
+        boolean whole = node != null && node.isParent() && inForce && !event.inserts()
+                ? decodeAhead(decoder, event, node, rows)
+                : decoder.decode(event, rows);
         if (!whole && delivered) {
             delivery.gap(
                     id,
@@ -134,6 +139,15 @@ final class RowEvents {
         if (!whole && node != null) {
             cascades.changedUnseen(node, inForce);
         }
+    }
+
+    /** Announces all of a parent's rows before it hands on the first. */
+    private boolean decodeAhead(RowDecoder decoder, Event event, CascadeGraph.Node parent, RowListener rows) {
+        List<Cascades.Change> changes = new ArrayList<>();
+        boolean whole = decoder.decode(event, (before, after) -> changes.add(new Cascades.Change(before, after)));
+        cascades.expect(parent, changes);
+        changes.forEach(change -> rows.changed(change.before(), change.after()));
+        return whole;
     }
 
     /** Tells whether the rows can be told from others. */

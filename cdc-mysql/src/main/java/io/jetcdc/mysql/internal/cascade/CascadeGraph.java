@@ -66,6 +66,10 @@ public final class CascadeGraph {
             return id;
         }
 
+        public boolean isParent() {
+            return !children.isEmpty();
+        }
+
         public TableSchema schema() {
             return schema;
         }

@@ -8,6 +8,7 @@ import io.jetcdc.mysql.internal.schema.ForeignKey;
 import io.jetcdc.mysql.internal.schema.Kind;
 import io.jetcdc.mysql.internal.server.MySqlServerInfo;
 import io.jetcdc.mysql.internal.wire.ServerError;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Cascades implements AutoCloseable {
     private final Output output;
     private final TrailingRead read;
     private final RecentRows recent;
+    private final ChildLookup lookup;
     private final Set<TableId> givenUp = new HashSet<>();
     private CascadeGraph graph = CascadeGraph.EMPTY;
     private long transactions;
@@ -40,10 +42,17 @@ public final class Cascades implements AutoCloseable {
         void lacksChanges(TableId table);
     }
 
+    /** A row before and after a change, with its node's columns. */
+    @SuppressWarnings("ArrayRecordComponent") // Changes are not compared.
+    public record Change(
+            @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {}
+
     public Cascades(MySqlServerInfo server, Output output) {
         this.output = output;
         this.read = new TrailingRead(server);
-        this.recent = new RecentRows(new Collations(server));
+        Collations collations = new Collations(server);
+        this.recent = new RecentRows(collations);
+        this.lookup = new ChildLookup(read, recent, collations);
     }
 
     public CascadeGraph graph() {
@@ -71,6 +80,7 @@ public final class Cascades implements AutoCloseable {
     public void beginTransaction() {
         transactions++;
         givenUp.clear();
+        lookup.clear();
     }
 
     /** Keeps the trailing read close behind the log. Called between transactions. */
@@ -103,6 +113,13 @@ public final class Cascades implements AutoCloseable {
     public void forget() {
         read.invalidate(transactions);
         recent.forgetUpTo(Long.MAX_VALUE);
+        lookup.clear();
+    }
+
+    /** Announces the logged changes that come next, so that their children can be looked up together. */
+    public void expect(CascadeGraph.Node table, List<Change> changes) {
+        lookup.clear();
+        announce(table, changes);
     }
 
     /** Notes a logged change, whose rows have the node's columns, and follows it if foreign keys were in force. */
@@ -139,25 +156,61 @@ public final class Cascades implements AutoCloseable {
         read.close();
     }
 
+    private void announce(CascadeGraph.Node table, List<Change> changes) {
+        for (CascadeGraph.Edge edge : table.children) {
+            List<@Nullable Object[]> keys = new ArrayList<>();
+            for (Change change : changes) {
+                if (edge.exact && change.before() != null && actionOf(edge, change.after()) != ForeignKey.Action.NONE) {
+                    @Nullable Object[] key = keyGivenUp(edge, change.before(), change.after());
+                    if (key != null && Rows.isWhole(key)) {
+                        keys.add(key);
+                    }
+                }
+            }
+            lookup.expect(edge, keys);
+        }
+    }
+
+    private static ForeignKey.Action actionOf(CascadeGraph.Edge edge, @Nullable Object @Nullable [] after) {
+        return after == null ? edge.key.onDelete() : edge.key.onUpdate();
+    }
+
+    /** Returns the key that a parent had and has no more, or null if no child can be affected. */
+    private static @Nullable Object @Nullable [] keyGivenUp(
+            CascadeGraph.Edge edge, @Nullable Object[] before, @Nullable Object @Nullable [] after) {
+        @Nullable Object[] key = CascadeGraph.pick(before, edge.from);
+        boolean kept = after != null && Rows.sameValue(key, CascadeGraph.pick(after, edge.from));
+        return kept || Arrays.asList(key).contains(null) ? null : key;
+    }
+
     private void cascade(CascadeGraph.Edge edge, @Nullable Object[] before, @Nullable Object @Nullable [] after) {
-        ForeignKey.Action action = after == null ? edge.key.onDelete() : edge.key.onUpdate();
+        ForeignKey.Action action = actionOf(edge, after);
         if (action == ForeignKey.Action.NONE) {
             return;
         } else if (!edge.located) {
             giveUp(edge.child);
             return;
         }
-        @Nullable Object[] oldKey = CascadeGraph.pick(before, edge.from);
-        @Nullable Object[] newKey = after == null ? null : CascadeGraph.pick(after, edge.from);
-        if (Arrays.asList(oldKey).contains(null) || Rows.sameValue(oldKey, newKey)) {
+        @Nullable Object[] oldKey = keyGivenUp(edge, before, after);
+        if (oldKey == null) {
             return;
         }
         boolean deletes = after == null && action == ForeignKey.Action.CASCADE;
+        @Nullable
+        Object[] newKey =
+                after != null && action == ForeignKey.Action.CASCADE ? CascadeGraph.pick(after, edge.from) : null;
         List<@Nullable Object[]> children =
                 edge.exact && read.isOpen() && Rows.isWhole(oldKey) ? childrenOf(edge, oldKey) : null;
         if (children == null || (!deletes && edge.feedsExpression && !children.isEmpty())) {
             giveUp(edge.child);
             return;
+        }
+        if (edge.child.isParent()) {
+            announce(
+                    edge.child,
+                    children.stream()
+                            .map(row -> new Change(row, deletes ? null : referringTo(edge, row, newKey)))
+                            .toList());
         }
         for (@Nullable Object[] found : children) {
             if (!read.isOpen()) {
@@ -167,10 +220,7 @@ public final class Cascades implements AutoCloseable {
             // The cascade of a sibling may have got to it first.
             @Nullable Object[] row = recent.current(edge.child, found);
             if (row != null && Rows.sameValue(CascadeGraph.pick(row, edge.to), CascadeGraph.pick(found, edge.to))) {
-                change(
-                        edge.child,
-                        row,
-                        deletes ? null : referringTo(edge, row, action == ForeignKey.Action.CASCADE ? newKey : null));
+                change(edge.child, row, deletes ? null : referringTo(edge, row, newKey));
             }
         }
     }
@@ -195,7 +245,7 @@ public final class Cascades implements AutoCloseable {
 
     private @Nullable List<@Nullable Object[]> childrenOf(CascadeGraph.Edge edge, @Nullable Object[] parentKey) {
         try {
-            List<@Nullable Object[]> rows = read.childrenOf(edge, parentKey, RecentRows.MAX_BYTES);
+            List<@Nullable Object[]> rows = lookup.childrenOf(edge, parentKey);
             List<@Nullable Object[]> changed = recent.childrenOf(edge, parentKey);
             if (rows == null || (edge.child.schema.keySize() == 0 && !changed.isEmpty())) {
                 return null;

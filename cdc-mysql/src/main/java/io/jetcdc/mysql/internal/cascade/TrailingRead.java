@@ -116,9 +116,9 @@ final class TrailingRead implements AutoCloseable {
         }
     }
 
-    /** Returns a parent's children as the read has them, or null if they take more than {@code maxBytes}. */
+    /** Returns some parents' children as the read has them, or null if they take more than {@code maxBytes}. */
     @Nullable
-    List<@Nullable Object[]> childrenOf(CascadeGraph.Edge edge, @Nullable Object[] parentKey, long maxBytes) {
+    List<@Nullable Object[]> childrenOf(CascadeGraph.Edge edge, List<@Nullable Object[]> parentKeys, long maxBytes) {
         MySqlSession session = Objects.requireNonNull(current).session;
         Function<Bytes, @Nullable Object[]> reader = QueryValues.rowReader(edge.child.columns);
         List<@Nullable Object[]> rows = new ArrayList<>();
@@ -128,7 +128,10 @@ final class TrailingRead implements AutoCloseable {
                 edge.child.columns.stream()
                                 .map(column -> SqlText.name(column.name()))
                                 .collect(Collectors.joining(", ", "SELECT ", " FROM "))
-                        + SqlText.name(edge.child.id) + " WHERE " + Conditions.equal(edge.columns(), parentKey)
+                        + SqlText.name(edge.child.id) + " WHERE "
+                        + parentKeys.stream()
+                                .map(key -> Conditions.equal(edge.columns(), key))
+                                .collect(Collectors.joining(" OR "))
                         + " LIMIT " + maxBytes / 32,
                 packet -> {
                     if (bytes[0] <= maxBytes) {
