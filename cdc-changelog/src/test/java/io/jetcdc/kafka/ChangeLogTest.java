@@ -28,6 +28,7 @@ import io.jetcdc.testkit.server.Ports;
 import io.jetcdc.testkit.server.PostgresServer;
 import io.jetcdc.testkit.server.RegistryGateway;
 import io.jetcdc.testkit.server.SchemaRegistry;
+import io.jetcdc.testkit.server.TcpProxy;
 import io.jetcdc.testkit.server.TestCluster;
 import io.jetcdc.testkit.server.TestDatabase;
 import java.util.List;
@@ -239,6 +240,26 @@ class ChangeLogTest {
         } finally {
             writing.set(false);
             writer.join();
+        }
+    }
+
+    @Test
+    void verifyOfATopicGoesOnAfterALostConnection() throws Exception {
+        db.execute("INSERT INTO orders SELECT n, 'new', repeat('x', 200) FROM generate_series(2, 5000) n");
+        try (TcpProxy proxy = TcpProxy.to(db.port())) {
+            logs.add(ChangeLog.of(
+                            name,
+                            "postgres://%s@%s:%d/%s".formatted(db.user(), proxy.host(), proxy.port(), db.name()),
+                            "orders")
+                    .withPassword(db.password())
+                    .toKafka(broker.address(), MessageFormat.JSON));
+            catchUp(logs, name);
+            int connections = proxy.connectionAttempts();
+            proxy.disconnectAfter(500_000);
+
+            assertThat(logs.verify(name, PATIENCE).isEqual()).isTrue();
+            assertThat(proxy.connectionAttempts()).isGreaterThan(connections + 2);
+            logs.remove(name);
         }
     }
 

@@ -4,7 +4,6 @@ import com.hazelcast.jet.core.AbstractProcessor;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.Operation;
 import io.jetcdc.internal.capture.ChunkCursor;
-import io.jetcdc.internal.capture.ShortViews;
 import io.jetcdc.internal.capture.SnapshotPlanner;
 import io.jetcdc.internal.model.record.Provenance;
 import io.jetcdc.internal.model.record.RowChange;
@@ -12,7 +11,6 @@ import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.runtime.hazelcast.Serialized;
 import io.jetcdc.internal.sink.HazelcastTargetMap;
 import io.jetcdc.internal.sink.verify.TableScan.Slice;
-import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.TableView;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -32,7 +30,7 @@ final class RangeScanner extends AbstractProcessor {
     private final Queue<Object> outgoing = new ArrayDeque<>();
 
     private @Nullable HazelcastTargetMap target;
-    private @Nullable Database<?> database;
+    private @Nullable TableReader database;
     private @Nullable TableView<?> view;
     private @Nullable ChunkCursor cursor;
 
@@ -57,7 +55,7 @@ final class RangeScanner extends AbstractProcessor {
         }
         if (!share.isEmpty()) {
             target = new HazelcastTargetMap(context, spec.mapName(), spec.clientXml());
-            database = spec.capture().open();
+            database = new TableReader(spec.capture());
         }
     }
 
@@ -96,7 +94,7 @@ final class RangeScanner extends AbstractProcessor {
     /** Reads one chunk, and tells whether the slice has more. */
     private boolean readChunk(Slice slice) {
         if (view == null) {
-            view = ShortViews.open(Objects.requireNonNull(database), slice.table(), null);
+            view = Objects.requireNonNull(database).open(slice.table());
         }
         TableView<?> open = view;
         if (open == null) {

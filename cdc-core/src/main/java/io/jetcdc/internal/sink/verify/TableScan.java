@@ -5,9 +5,7 @@ import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.ProcessorSupplier;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.capture.KeySplitter;
-import io.jetcdc.internal.capture.ShortViews;
 import io.jetcdc.internal.model.row.TableId;
-import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.SqlSettings;
 import io.jetcdc.internal.spi.TableView;
 import java.io.Serializable;
@@ -42,7 +40,7 @@ final class TableScan implements ProcessorMetaSupplier {
 
     @Override
     public void init(Context context) {
-        try (Database<?> database = spec.capture().open()) {
+        try (TableReader database = new TableReader(spec.capture())) {
             for (TableId table : database.tables()) {
                 if (spec.tables().keeps(table.toString())) {
                     split(database, table);
@@ -68,11 +66,11 @@ final class TableScan implements ProcessorMetaSupplier {
         return ProcessorSupplier.of(() -> new RangeScanner(spec, slices, projection));
     }
 
-    private void split(Database<?> database, TableId table) {
+    private void split(TableReader database, TableId table) {
         SqlSettings settings = spec.capture().settings();
         long rows = database.estimateRows(table);
         @Nullable Object[] after = null;
-        try (TableView<?> view = ShortViews.open(database, table, null)) {
+        try (TableView<?> view = database.open(table)) {
             if (view == null) {
                 return;
             }

@@ -6,14 +6,13 @@ import io.jetcdc.CdcControl;
 import io.jetcdc.Operation;
 import io.jetcdc.Verification;
 import io.jetcdc.internal.capture.ChunkCursor;
-import io.jetcdc.internal.capture.ShortViews;
 import io.jetcdc.internal.capture.SqlCapture;
 import io.jetcdc.internal.model.record.Provenance;
 import io.jetcdc.internal.model.record.RowChange;
 import io.jetcdc.internal.model.row.SourceTable;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.runtime.store.Deadline;
-import io.jetcdc.internal.spi.Database;
+import io.jetcdc.internal.sink.verify.TableReader;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.kafka.internal.avro.Registry;
 import io.jetcdc.kafka.internal.client.KafkaFailures;
@@ -98,7 +97,7 @@ public final class TopicVerifier {
                 Consumer<byte[], byte[]> consumer = settings.clients().consumer();
                 KeySpool keys = new KeySpool(KeyFindings::merge)) {
             Set<String> topics = new HashSet<>();
-            try (Database<?> database = capture.open()) {
+            try (TableReader database = new TableReader(capture)) {
                 for (TableId table : database.tables()) {
                     String topic = settings.topic().topicOf(table);
                     List<TopicPartition> partitions = partitions(admin, topic);
@@ -130,8 +129,8 @@ public final class TopicVerifier {
         return Topics.partitions(topic, found == null ? 0 : found.partitions().size());
     }
 
-    private void readTable(Database<?> database, TableId table, TopicTail tail, KeySpool keys, Deadline deadline) {
-        try (TableView<?> view = ShortViews.open(database, table, null)) {
+    private void readTable(TableReader database, TableId table, TopicTail tail, KeySpool keys, Deadline deadline) {
+        try (TableView<?> view = database.open(table)) {
             if (view == null || view.schema().keySize() == 0) {
                 complete &= view == null;
                 return;

@@ -6,6 +6,7 @@ import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.JobConfig;
 import io.jetcdc.CdcVerifier;
 import io.jetcdc.Verification;
+import io.jetcdc.internal.spi.Metric;
 import io.jetcdc.testkit.contract.Contract;
 import io.jetcdc.testkit.contract.Row;
 import io.jetcdc.testkit.contract.SqlSubject;
@@ -55,6 +56,21 @@ public interface VerifyContract extends Contract {
                                     Write.insert(ITEMS, Row.of(101, 1))));
 
             assertThat(found).isEqualTo(new Verification(List.of(), List.of("items 50"), List.of(), true));
+        }
+    }
+
+    @Test
+    default void verifyGoesOnAfterALostConnection() throws Exception {
+        subject().create(ITEMS);
+        subject().bulkLoad(ITEMS, 20_000);
+        try (Cache cache = new Cache(subject(), subject().source())) {
+            cache.catchUp();
+            cache.map.set("items 19999", "stale");
+            subject().proxy().disconnectAfter(300_000);
+
+            assertThat(cache.verify(cache.verifier()))
+                    .isEqualTo(new Verification(List.of(), List.of("items 19999"), List.of(), true));
+            cache.job.await("the job to lose its own", () -> cache.job.metric(Metric.RECONNECTS.metricName()) > 0);
         }
     }
 
