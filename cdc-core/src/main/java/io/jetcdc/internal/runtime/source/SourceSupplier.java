@@ -7,7 +7,7 @@ import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.ProcessorSupplier;
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
-import io.jetcdc.internal.runtime.hazelcast.CheckpointTrigger;
+import io.jetcdc.internal.runtime.hazelcast.JetCheckpoints;
 import io.jetcdc.internal.runtime.store.CheckpointRequests;
 import io.jetcdc.internal.runtime.store.JobStore;
 import io.jetcdc.internal.runtime.store.KeptPositions;
@@ -26,6 +26,7 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
     private final ProcessorMetaSupplier processors;
     private final Capture<?> capture;
     private transient @Nullable Runnable unlisten;
+    private transient @Nullable JetCheckpoints checkpoints;
 
     public <T> SourceSupplier(
             String name, Capture<T> capture, @Nullable ExternalState external, EventTimePolicy<Object> policy) {
@@ -51,14 +52,18 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
         } catch (CdcException e) {
             throw notes.failed(e);
         }
-        if (context.processingGuarantee() != ProcessingGuarantee.NONE && capture.has(Capability.COMMANDS)) {
-            // This runs on the job's coordinator.
-            unlisten = new CheckpointRequests(notes).listen(new CheckpointTrigger(context)::pull);
+        // This runs on the job's coordinator.
+        checkpoints = context.processingGuarantee() == ProcessingGuarantee.NONE ? null : JetCheckpoints.of(context);
+        if (checkpoints != null && capture.has(Capability.COMMANDS)) {
+            unlisten = new CheckpointRequests(notes).listen(checkpoints::take);
         }
     }
 
     @Override
-    public void close(@Nullable Throwable error) {
+    public void close(@Nullable Throwable error) throws InterruptedException {
+        if (checkpoints != null) {
+            checkpoints.end();
+        }
         if (unlisten != null) {
             unlisten.run();
         }
@@ -70,8 +75,8 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
         new StatusStore(notes, source).restarting();
         StartMode mode = capture.keepsPosition();
         boolean resumes = mode == StartMode.RESUME || mode == StartMode.RESUME_OR_SNAPSHOT;
-        boolean checkpoints = context.processingGuarantee() != ProcessingGuarantee.NONE;
-        if (resumes && !checkpoints) {
+        boolean saves = context.processingGuarantee() != ProcessingGuarantee.NONE;
+        if (resumes && !saves) {
             throw new CdcException(
                     CdcException.Kind.SET_UP,
                     "Source '" + source + "' has " + mode
@@ -79,7 +84,7 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
                     "submit it with JobConfig.setProcessingGuarantee(EXACTLY_ONCE).");
         }
         SourceListing earlier = notes.sources().get(source);
-        boolean keeps = mode != null && checkpoints && claim(context, notes.jobId(), resumes);
+        boolean keeps = mode != null && saves && claim(context, notes.jobId(), resumes);
         String predecessor = earlier != null ? earlier.predecessor() : resumes ? predecessor(context, mode) : "";
         notes.register(
                 source,
