@@ -75,9 +75,9 @@ final class JoinOperator implements ViewOperator {
         if (isLinked) {
             changed.add(match);
         } else if (row != NONE) {
-            Row old = owners.get(row);
-            if (delta.json == null || !nextKey(old.values()).equals(nextKey(delta.values))) {
-                out.accept(new Delta(output, nextKey(old.values()), old.id(), old.values(), null));
+            @Nullable Object[] old = owners.valuesOf(row);
+            if (delta.json == null || !nextKey(old).equals(nextKey(delta.values))) {
+                out.accept(new Delta(output, nextKey(old), delta.id, old, null));
             }
         }
         if (row == NONE) {

@@ -61,6 +61,17 @@ final class JoinSide {
         }
     }
 
+    /** Returns a row's values without the work of decoding its JSON. */
+    @Nullable
+    Object[] valuesOf(int row) {
+        try {
+            source.restart(rows.value(row));
+            return Delta.readValues(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     int add(int match, Delta delta) {
         int row = rows.add(keyOf(match, delta.id), valueOf(delta));
         firstOfMatch = reaching(firstOfMatch, match);
