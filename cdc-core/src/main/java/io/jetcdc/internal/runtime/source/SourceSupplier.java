@@ -7,6 +7,7 @@ import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.ProcessorSupplier;
 import io.jetcdc.CdcException;
 import io.jetcdc.StartMode;
+import io.jetcdc.internal.runtime.hazelcast.ClassLoaderKeeper;
 import io.jetcdc.internal.runtime.hazelcast.JetCheckpoints;
 import io.jetcdc.internal.runtime.store.CheckpointRequests;
 import io.jetcdc.internal.runtime.store.JobStore;
@@ -127,6 +128,6 @@ public final class SourceSupplier implements ProcessorMetaSupplier {
 
     @Override
     public Function<? super Address, ? extends ProcessorSupplier> get(List<Address> addresses) {
-        return processors.get(addresses);
+        return processors.get(addresses).andThen(ClassLoaderKeeper::new);
     }
 }

@@ -6,12 +6,6 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.JetService;
-import com.hazelcast.jet.impl.JetServiceBackend;
-import com.hazelcast.jet.impl.JobClassLoaderService;
-import com.hazelcast.jet.impl.JobClassLoaderService.JobPhase;
-import com.hazelcast.jet.impl.JobRecord;
-import com.hazelcast.jet.impl.execution.ExecutionContext;
-import com.hazelcast.jet.impl.util.Util;
 import io.jetcdc.internal.runtime.cluster.Loopback;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -141,7 +135,6 @@ public final class TestCluster implements AutoCloseable {
     /** Ends members together, so that partitions whose every copy they held are lost. */
     public synchronized void kill(List<HazelcastInstance> victims) {
         members.removeAll(victims);
-        members.forEach(TestCluster::pinJobClassLoaders);
         victims.stream()
                 .map(member -> CompletableFuture.runAsync(
                         member.getLifecycleService()::terminate, task -> new Thread(task).start()))
@@ -193,24 +186,6 @@ public final class TestCluster implements AutoCloseable {
                                                         .filter(MemberProcess::isRunning)
                                                         .count()
                                 && member.getPartitionService().isLocalMemberSafe()));
-    }
-
-    /**
-     * Avoids a race in Jet. When the coordinator dies, an execution that is ending on a member can take the job's class
-     * loader from the one that is starting there, and the job fails.
-     */
-    private static void pinJobClassLoaders(HazelcastInstance member) {
-        if (member.getConfig().getJetConfig().isEnabled()
-                && member.getLifecycleService().isRunning()) {
-            JetServiceBackend jet = Util.getNodeEngine(member).getService(JetServiceBackend.SERVICE_NAME);
-            JobClassLoaderService loaders = jet.getJobClassLoaderService();
-            for (ExecutionContext execution : jet.getJobExecutionService().getExecutionContexts()) {
-                JobRecord job = jet.getJobRepository().getJobRecord(execution.jobId());
-                if (job != null) {
-                    loaders.getOrCreateClassLoader(job.getConfig(), job.getJobId(), JobPhase.COORDINATOR);
-                }
-            }
-        }
     }
 
     private static String address(int port) {

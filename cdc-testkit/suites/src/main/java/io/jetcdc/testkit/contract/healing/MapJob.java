@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** A map, and the jobs that keep it one after another. They can run on members in other processes. */
 final class MapJob implements AutoCloseable {
     private static final Pattern JET_LOST_THE_JOB = Pattern.compile(
-            "JobNotFound|JobClassLoaders for|State for job|was supposed to contain snapshotId|snapshot.* (doesn't exist|is damaged)");
+            "JobNotFound|State for job|was supposed to contain snapshotId|snapshot.* (doesn't exist|is damaged)");
 
     final String name;
     private final TestCluster cluster;
