@@ -139,6 +139,8 @@ class CommitTimingTest {
     void commitsBeyondFourGigabytesOfOneFileAreNotSkippedOnResuming() {
         try (MySqlServer server = MySqlServer.builder().start();
                 SqlSubject subject = Sources.withoutTls(server)) {
+            // The file is rotated after the sync, whose delay lets the queued commits in first.
+            subject.sql().execute("SET GLOBAL sync_binlog = 1, binlog_group_commit_sync_delay = 100000");
             subject.sql().execute("CREATE TABLE void (data LONGBLOB) ENGINE = BLACKHOLE");
             try (HotTable table = new HotTable(subject, 6, Duration.ofMillis(200));
                     Tap tap = new Tap(subject.source()
