@@ -72,7 +72,7 @@ public final class JetCheckpoints {
         }
         long since = System.nanoTime();
         while (queue.isBeginningOne() && System.nanoTime() - since < LONGEST_BEGINNING.toNanos()) {
-            Thread.sleep(10);
+            Thread.sleep(50);
         }
     }
 

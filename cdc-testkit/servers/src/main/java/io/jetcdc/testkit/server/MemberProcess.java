@@ -31,17 +31,28 @@ public final class MemberProcess {
         config.getJetConfig().setBackupCount(Integer.parseInt(arguments[2]));
         impatient(config);
         // Only this member looks for a cluster to merge with, as a look at a frozen one holds up a member's heartbeats.
-        config.setProperty("hazelcast.merge.first.run.delay.seconds", "2")
+        config.setProperty("hazelcast.max.no.heartbeat.seconds", "6")
+                .setProperty("hazelcast.merge.first.run.delay.seconds", "2")
                 .setProperty("hazelcast.merge.next.run.delay.seconds", "2");
         Hazelcast.newHazelcastInstance(config);
         System.in.readAllBytes();
         Runtime.getRuntime().halt(0);
     }
 
-    /** Has a member drop a silent one in seconds instead of minutes. */
+    /**
+     * Has the oldest member drop a silent one in seconds instead of minutes. The others wait longer: one that gives up first
+     * connects to the frozen member anew, which can hold up its own heartbeats.
+     */
     public static void impatient(Config config) {
+        boolean oldest = config.getNetworkConfig()
+                        .getJoin()
+                        .getTcpIpConfig()
+                        .getMembers()
+                        .size()
+                == 1;
         config.setProperty("hazelcast.heartbeat.interval.seconds", "1")
-                .setProperty("hazelcast.max.no.heartbeat.seconds", "6");
+                .setProperty("hazelcast.max.no.heartbeat.seconds", oldest ? "6" : "12")
+                .setProperty("hazelcast.io.thread.count", "3");
     }
 
     public void kill() {
