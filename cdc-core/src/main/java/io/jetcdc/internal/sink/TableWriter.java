@@ -171,8 +171,9 @@ final class TableWriter {
     }
 
     private void add(ChangeRecord record, EntryWrite write) {
-        // A row can overtake its SYNC_BEGIN. Its number then tells that it is not of the first snapshot.
-        boolean swept = marked || inReading || (covered && record.sequenceValue() != 0);
+        // A row can overtake its SYNC_BEGIN. Its number then tells that it is not of the first snapshot, which a job
+        // from saved state goes on with although it finds the map filled.
+        boolean swept = inReading || ((marked || covered) && record.sequenceValue() != 0);
         if (write.value() != null
                 && record.operation() == Operation.SYNC
                 && !swept

@@ -5,18 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.hazelcast.jet.config.ProcessingGuarantee;
+import com.hazelcast.jet.core.JobStatus;
 import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.map.IMap;
+import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
+import io.jetcdc.CdcSinks;
 import io.jetcdc.ChangeRecord;
 import io.jetcdc.testkit.contract.Contract;
+import io.jetcdc.testkit.contract.Gate;
 import io.jetcdc.testkit.contract.Row;
 import io.jetcdc.testkit.contract.SqlSubject;
+import io.jetcdc.testkit.contract.Table;
 import io.jetcdc.testkit.contract.Tap;
 import io.jetcdc.testkit.contract.TestJob;
+import io.jetcdc.testkit.contract.Wait;
 import io.jetcdc.testkit.contract.Write;
 import io.jetcdc.testkit.server.DatabaseServer;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
@@ -60,6 +68,49 @@ public abstract class SqlFaultSuite extends FaultSuite {
                 Trial trial = new Trial(subject, cluster(), Map.of(), SEED, BlindDialect::blind)) {
             trial.runToStreaming();
             trial.job.await("a repeated record", () -> trial.checker().counts().repeated() > 0);
+        }
+    }
+
+    /** The new job finds its map filled, and yet goes on with a snapshot that no sweep will follow. */
+    @Test
+    void jobFromSavedStateTakesBackTheSnapshotRowsThatNoCheckpointCovers() throws Exception {
+        Gate gate = new Gate(10);
+        Checkpoints checkpoints = new Checkpoints();
+        IMap<Long, Long> map = cluster().member().getMap(UUID.randomUUID().toString());
+        try (SqlSubject subject = open()) {
+            subject.create(Contract.ITEMS);
+            subject.bulkLoad(Contract.ITEMS, 1_000);
+            Pipeline pipeline = Pipeline.create();
+            pipeline.readFrom(gate.guard(subject.source().build()))
+                    .withoutTimestamps()
+                    .writeTo(CdcSinks.map(
+                            map,
+                            record -> Table.idOf(record.key().toMap()),
+                            record -> Row.of(record).version()));
+            checkpoints.attachTo(pipeline);
+            gate.closeAfter(100, Gate.SNAPSHOT_ROW);
+            try (TestJob job = new TestJob(cluster(), pipeline)) {
+                job.await("the first rows", () -> gate.isClosed() && !map.isEmpty());
+                job.awaitStatus(JobStatus.RUNNING);
+                job.job().suspend();
+                job.awaitStatus(JobStatus.SUSPENDED);
+                checkpoints.hold();
+                gate.closeAfter(400, Gate.SNAPSHOT_ROW);
+                job.replaceFromSavedState();
+                job.await("more rows", () -> gate.isClosed() && map.size() > 300);
+
+                subject.sql().execute("DELETE FROM items WHERE id % 2 = 0");
+                int executions = gate.executions();
+                job.restart(false);
+                job.await("the restart", () -> gate.executions() > executions);
+                checkpoints.release();
+                gate.open();
+                CdcControl.of(cluster().member(), job.job()).awaitCaughtUp(Wait.PATIENCE);
+
+                assertThat(map.keySet()).hasSize(500).allMatch(id -> id % 2 == 1);
+            }
+        } finally {
+            map.destroy();
         }
     }
 
