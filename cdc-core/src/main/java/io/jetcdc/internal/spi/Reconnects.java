@@ -19,6 +19,7 @@ public final class Reconnects {
     private final RetryStrategy strategy;
     private final ILogger logger;
     private final @Nullable CaptureContext<?> context;
+    private final int patience;
     private boolean retrying;
     private int attempts;
 
@@ -27,14 +28,21 @@ public final class Reconnects {
         this.strategy = chosen == null ? DEFAULT : chosen;
         this.logger = context.logger();
         this.context = context;
+        this.patience = Integer.MAX_VALUE;
         this.retrying = chosen != null || !context.restored().isEmpty();
     }
 
     /** For a processor, which must not block and so calls {@link #pauseAfter} itself. */
     public Reconnects(ILogger logger) {
+        this(logger, Integer.MAX_VALUE);
+    }
+
+    /** For work that somebody waits for: after {@code patience} attempts in a row, the failure itself is thrown. */
+    public Reconnects(ILogger logger, int patience) {
         this.strategy = DEFAULT;
         this.logger = logger;
         this.context = null;
+        this.patience = patience;
         this.retrying = true;
     }
 
@@ -71,7 +79,9 @@ public final class Reconnects {
 
     /** Returns the time until the next attempt, or throws if there is to be none. */
     public Duration pauseAfter(ConnectionLostException failure) {
-        if (!retrying) {
+        if (attempts >= patience) {
+            throw failure;
+        } else if (!retrying) {
             throw new CdcException(
                     CdcException.Kind.CONNECTION,
                     failure.problem(),

@@ -20,7 +20,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Reads a {@link MemoryServer}. {@code turn} lets the rest of the world go on, and may break the connection. */
-record MemoryDialect(MemoryServer server, Runnable turn) implements Dialect<Integer> {
+record MemoryDialect(MemoryServer server, Runnable turn, Runnable afterRow) implements Dialect<Integer> {
+    MemoryDialect(MemoryServer server, Runnable turn) {
+        this(server, turn, () -> {});
+    }
+
     private record Point(int count) implements ViewPoint<Integer> {
         @Override
         public boolean saw(Transaction<Integer> transaction) {
@@ -90,7 +94,7 @@ record MemoryDialect(MemoryServer server, Runnable turn) implements Dialect<Inte
         public TableView<Integer> openView(TableId table, Integer known) {
             turn.run();
             TreeMap<Integer, Object[]> rows = server.states.get(server.visible).get(table.table());
-            return rows == null ? null : new View(server.schema(table.table()), now(), rows);
+            return rows == null ? null : new View(server.schema(table.table()), now(), rows, afterRow);
         }
 
         @Override
@@ -118,7 +122,8 @@ record MemoryDialect(MemoryServer server, Runnable turn) implements Dialect<Inte
         public void close() {}
     }
 
-    private record View(TableSchema schema, ViewPoint<Integer> point, TreeMap<Integer, Object[]> rows)
+    private record View(
+            TableSchema schema, ViewPoint<Integer> point, TreeMap<Integer, Object[]> rows, Runnable afterRow)
             implements TableView<Integer> {
         @Override
         public String keyOrder() {
@@ -132,7 +137,7 @@ record MemoryDialect(MemoryServer server, Runnable turn) implements Dialect<Inte
 
         @Override
         public void read(Object[] after, Object[] upTo, int limit, Consumer<Object[]> consumer) {
-            range(after, upTo).limit(limit).forEach(consumer);
+            range(after, upTo).limit(limit).forEach(consumer.andThen(row -> afterRow.run()));
         }
 
         @Override

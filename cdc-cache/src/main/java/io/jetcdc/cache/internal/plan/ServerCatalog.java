@@ -1,11 +1,12 @@
 package io.jetcdc.cache.internal.plan;
 
+import com.hazelcast.logging.Logger;
+import io.jetcdc.internal.capture.SideConnection;
 import io.jetcdc.internal.capture.SqlCapture;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
 import io.jetcdc.internal.spi.Collation;
 import io.jetcdc.internal.spi.ConnectionLostException;
-import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.internal.spi.TableView;
 import java.util.Collection;
@@ -13,9 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,24 +22,25 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
     /** The characters of texts and weights that are remembered. */
     private static final long MAX_REMEMBERED = 8 << 20;
 
-    private final SqlCapture<?> capture;
-    private final @Nullable Reconnects reconnects;
+    private final SideConnection database;
     private final Map<TableId, Map<String, Collation>> collations = new HashMap<>();
     private final Map<Map.Entry<TableId, String>, Collation> used = new HashMap<>();
     private final Map<Collation, Map<String, String>> weights = new HashMap<>();
-    private @Nullable Database<?> database;
     private long remembered;
 
-    /** Without {@code reconnects}, a lost connection is thrown. */
-    public ServerCatalog(SqlCapture<?> capture, @Nullable Reconnects reconnects) {
-        this.capture = capture;
-        this.reconnects = reconnects;
+    public ServerCatalog(SqlCapture<?> capture, Reconnects reconnects) {
+        this.database = new SideConnection(capture, reconnects);
+    }
+
+    /** Throws a lost connection, for a caller that somebody waits for. */
+    public ServerCatalog(SqlCapture<?> capture) {
+        this(capture, new Reconnects(Logger.getLogger(ServerCatalog.class), 0));
     }
 
     /** Returns those of some tables that can be captured, as they are now, by {@code schema.table}. */
     public Map<String, TableSchema> describe(Predicate<String> tables) {
         collations.clear();
-        return ask(server -> {
+        return database.retry(server -> {
             Map<String, TableSchema> schemas = new HashMap<>();
             for (TableId table : server.tables()) {
                 try (TableView<?> view = tables.test(table.toString()) ? server.openLooseView(table, null) : null) {
@@ -57,7 +56,7 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
     @Override
     public @Nullable Collation collationOf(TableId table, String column) {
         if (!collations.getOrDefault(table, Map.of()).containsKey(column)) {
-            collations.put(table, ask(server -> server.collations(table)));
+            collations.put(table, database.retry(server -> server.collations(table)));
         }
         Collation collation = Objects.requireNonNull(collations.get(table)).get(column);
         if (collation != null) {
@@ -72,7 +71,7 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
         try {
             return used.entrySet().stream().anyMatch(column -> {
                 Map<String, Collation> table =
-                        now.computeIfAbsent(column.getKey().getKey(), database()::collations);
+                        now.computeIfAbsent(column.getKey().getKey(), database.get()::collations);
                 return !table.isEmpty()
                         && !column.getValue().equals(table.get(column.getKey().getValue()));
             });
@@ -96,7 +95,8 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
                 .filter(text -> !known.containsKey(text))
                 .distinct()
                 .toList();
-        List<String> answers = unknown.isEmpty() ? List.of() : ask(server -> server.weights(collation, unknown));
+        List<String> answers =
+                unknown.isEmpty() ? List.of() : database.retry(server -> server.weights(collation, unknown));
         for (int i = 0; i < unknown.size(); i++) {
             known.put(unknown.get(i), answers.get(i));
             remembered += 64L + unknown.get(i).length() + answers.get(i).length();
@@ -117,42 +117,12 @@ public final class ServerCatalog implements TextComparison, AutoCloseable {
         String weight = weights.getOrDefault(collation, Map.of()).get(text);
         return weight != null
                 ? weight
-                : ask(server -> server.weights(collation, List.of(text))).get(0);
+                : database.retry(server -> server.weights(collation, List.of(text)))
+                        .get(0);
     }
 
     @Override
     public void close() {
-        if (database != null) {
-            database.close();
-            database = null;
-        }
-    }
-
-    private Database<?> database() {
-        if (database == null) {
-            database = capture.open();
-        }
-        return database;
-    }
-
-    private <T> T ask(Function<Database<?>, T> question) {
-        while (true) {
-            try {
-                T answer = question.apply(database());
-                if (reconnects != null) {
-                    reconnects.succeeded();
-                }
-                return answer;
-            } catch (ConnectionLostException e) {
-                close();
-                if (reconnects == null) {
-                    throw e;
-                }
-                LockSupport.parkNanos(reconnects.pauseAfter(e).toNanos());
-                if (Thread.currentThread().isInterrupted()) {
-                    throw new CancellationException("The job has ended");
-                }
-            }
-        }
+        database.close();
     }
 }

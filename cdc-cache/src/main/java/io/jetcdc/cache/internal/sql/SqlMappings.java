@@ -91,7 +91,7 @@ public final class SqlMappings extends AbstractProcessor {
     public boolean tryProcess() {
         if (instance != null && !described) {
             described = true;
-            try (ServerCatalog catalog = capture == null ? null : new ServerCatalog(capture, null)) {
+            try (ServerCatalog catalog = capture == null ? null : new ServerCatalog(capture)) {
                 tables.putAll(catalog == null ? Map.of() : catalog.describe(table -> true));
             } catch (CdcException e) {
                 getLogger().fine("The tables are mapped when their records come", e);

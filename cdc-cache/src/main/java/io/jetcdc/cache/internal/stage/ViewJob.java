@@ -48,7 +48,7 @@ public record ViewJob(CacheSpec spec, SqlCapture<?> capture, boolean isRegistere
 
     /** Fails unless every table exists with a key, and every view can be kept over them. */
     public void checkTables() {
-        try (ServerCatalog catalog = new ServerCatalog(capture, null)) {
+        try (ServerCatalog catalog = new ServerCatalog(capture)) {
             Map<String, TableSchema> schemas = catalog.describe(spec.allTables()::contains);
             for (String table : spec.allTables()) {
                 TableSchema schema = schemas.get(table);

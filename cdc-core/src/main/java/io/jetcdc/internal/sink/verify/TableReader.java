@@ -3,20 +3,17 @@ package io.jetcdc.internal.sink.verify;
 import com.hazelcast.logging.Logger;
 import io.jetcdc.CdcException;
 import io.jetcdc.internal.capture.ShortViews;
+import io.jetcdc.internal.capture.SideConnection;
 import io.jetcdc.internal.capture.SqlCapture;
 import io.jetcdc.internal.model.row.TableId;
 import io.jetcdc.internal.model.row.TableSchema;
-import io.jetcdc.internal.spi.ConnectionLostException;
 import io.jetcdc.internal.spi.Database;
 import io.jetcdc.internal.spi.Reconnects;
 import io.jetcdc.internal.spi.TableView;
 import io.jetcdc.internal.spi.ViewPoint;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,28 +24,26 @@ public final class TableReader implements AutoCloseable {
     /** Somebody waits for the result, and after these six seconds should learn that the server is away. */
     private static final int MAX_ATTEMPTS = 6;
 
-    private final SqlCapture<?> capture;
-    private final Reconnects reconnects = new Reconnects(Logger.getLogger(TableReader.class));
-    private @Nullable Database<?> database;
-    private int attempts;
+    private final Reconnects reconnects = new Reconnects(Logger.getLogger(TableReader.class), MAX_ATTEMPTS);
+    private final SideConnection database;
 
     /** Connects, or fails at once. */
     public TableReader(SqlCapture<?> capture) {
-        this.capture = capture;
-        this.database = capture.open();
+        database = new SideConnection(capture, reconnects);
+        database.get();
     }
 
     public List<TableId> tables() {
-        return retry(Database::tables);
+        return database.retry(Database::tables);
     }
 
     long estimateRows(TableId table) {
-        return retry(server -> server.estimateRows(table));
+        return database.retry(server -> server.estimateRows(table));
     }
 
     /** Returns null if the table does not exist. One view is open at a time. */
     public @Nullable TableView<?> open(TableId table) {
-        return retry(server -> {
+        return database.retry(server -> {
             TableView<?> first = ShortViews.open(server, table, null);
             return first == null ? null : new ResumingView(server, first);
         });
@@ -56,37 +51,7 @@ public final class TableReader implements AutoCloseable {
 
     @Override
     public void close() {
-        if (database != null) {
-            database.close();
-            database = null;
-        }
-    }
-
-    private <T extends @Nullable Object> T retry(Function<Database<?>, T> work) {
-        while (true) {
-            try {
-                if (database == null) {
-                    database = capture.open();
-                }
-                T result = work.apply(database);
-                progressed();
-                return result;
-            } catch (ConnectionLostException e) {
-                close();
-                if (++attempts > MAX_ATTEMPTS) {
-                    throw e;
-                }
-                LockSupport.parkNanos(reconnects.pauseAfter(e).toNanos());
-                if (Thread.currentThread().isInterrupted()) {
-                    throw new CancellationException("The comparison has ended");
-                }
-            }
-        }
-    }
-
-    private void progressed() {
-        attempts = 0;
-        reconnects.succeeded();
+        database.close();
     }
 
     private final class ResumingView implements TableView<Object> {
@@ -121,7 +86,7 @@ public final class TableReader implements AutoCloseable {
 
         @Override
         public @Nullable Object @Nullable [] nthKey(@Nullable Object @Nullable [] after, long n) {
-            return retry(server -> viewIn(server).nthKey(after, n));
+            return database.retry(server -> viewIn(server).nthKey(after, n));
         }
 
         @Override
@@ -132,7 +97,7 @@ public final class TableReader implements AutoCloseable {
                 Consumer<@Nullable Object[]> rows) {
             lastRow = null;
             rowsRead = 0;
-            retry(server -> {
+            database.retry(server -> {
                 if (lastRow != null && keyOrder == null) {
                     throw interrupted("lost its connection, and has no key to go on from");
                 }
@@ -140,7 +105,7 @@ public final class TableReader implements AutoCloseable {
                     rows.accept(row);
                     lastRow = row;
                     rowsRead++;
-                    progressed();
+                    reconnects.succeeded();
                 });
                 return true;
             });
