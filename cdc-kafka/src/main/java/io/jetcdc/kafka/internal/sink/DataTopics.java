@@ -101,9 +101,8 @@ final class DataTopics implements AutoCloseable {
             }
             int actual = found.partitions().size();
             sizes.put(topic, actual);
-            // Waits for the leaders. One that refuses a producer's first batch and takes its second will never take the
-            // first
-            // (KAFKA-15591).
+            // Waits for the leaders: one that refuses a producer's first batch and takes its second will never take
+            // the first (KAFKA-15591).
             Topics.ends(admin, Topics.partitions(topic, actual));
             Inventory.KnownTopic known = inventory.topics.get(topic);
             placement = known != null

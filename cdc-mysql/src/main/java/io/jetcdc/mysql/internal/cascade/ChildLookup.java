@@ -8,11 +8,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,16 +89,14 @@ final class ChildLookup {
             byParent.computeIfAbsent(collations.comparable(edge, references.get(i)), absent -> new ArrayList<>())
                     .add(rows.get(i));
         }
-        if (!keys.stream()
-                .map(key -> collations.comparable(edge, key))
-                .collect(Collectors.toSet())
-                .containsAll(byParent.keySet())) {
+        Map<RowKey, RowKey> comparable = new HashMap<>();
+        parents.forEach(parent -> comparable.put(parent, collations.comparable(edge, parent.values())));
+        if (!new HashSet<>(comparable.values()).containsAll(byParent.keySet())) {
             return false;
         }
         List<@Nullable Object[]> inOrder = new ArrayList<>();
         for (RowKey parent : parents) {
-            List<@Nullable Object[]> children =
-                    byParent.getOrDefault(collations.comparable(edge, parent.values()), List.of());
+            List<@Nullable Object[]> children = byParent.getOrDefault(comparable.get(parent), List.of());
             into.put(parent, new ArrayList<>(children));
             if (edge.child.isParent()) {
                 children.stream().filter(row -> !recent.holds(edge.child, row)).forEach(inOrder::add);
