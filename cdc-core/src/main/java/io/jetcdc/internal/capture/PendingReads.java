@@ -138,6 +138,13 @@ record PendingReads(@Nullable Reading current, Map<TableId, Refresh> queue, long
         return new PendingReads(null, all, started, openBrackets);
     }
 
+    /** Makes refreshes of the first snapshot's queued tables, so that a sink sweeps after them. */
+    PendingReads perhapsDelivered() {
+        Map<TableId, Refresh> all = new LinkedHashMap<>(queue);
+        all.replaceAll((table, each) -> each.isSnapshot() ? new Refresh(table, false, each.requests) : each);
+        return new PendingReads(current, all, started, openBrackets);
+    }
+
     /** Passes over the numbers that a sink may have met after the checkpoint that this comes from. */
     PendingReads renumbered() {
         return new PendingReads(current, queue, started + (1 << 20), openBrackets);

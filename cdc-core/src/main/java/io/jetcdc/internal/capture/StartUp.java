@@ -99,10 +99,13 @@ final class StartUp<P> {
                 .toList();
         if (context.isTakingOver()) {
             state = takeOver(database, state, interrupted);
-        } else if (context.isAtLeastOnce() && mode != StartMode.SNAPSHOT_ONLY) {
+        } else if (context.sinksMayBeAhead() && mode != StartMode.SNAPSHOT_ONLY) {
             // A sink may have kept rows from after the checkpoint, and cannot tell which. A refresh removes stale ones.
             // The sink may also have ended the refresh under way, and forgotten which rows that had delivered.
-            state = state.with(state.pending().startedOver(false).renumbered())
+            state = state.with(state.pending()
+                            .startedOver(false)
+                            .perhapsDelivered()
+                            .renumbered())
                     .refreshing(interrupted, PendingReads.AUTOMATIC);
         }
         List<TableId> tables = database.tables();

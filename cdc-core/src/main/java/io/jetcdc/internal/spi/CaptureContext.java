@@ -27,8 +27,11 @@ public interface CaptureContext<T> {
     /** Tells whether the job has a processing guarantee, and so takes checkpoints. */
     boolean hasCheckpoints();
 
-    /** Tells whether the job is at-least-once, where a checkpoint of a later stage can cover more than the source's. */
-    default boolean isAtLeastOnce() {
+    /**
+     * Tells whether a sink may hold more than the restored state covers, and not know which: in an at-least-once job, or in
+     * one from an export that another job went on after.
+     */
+    default boolean sinksMayBeAhead() {
         return false;
     }
 

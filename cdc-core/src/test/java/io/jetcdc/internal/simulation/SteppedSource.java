@@ -168,7 +168,7 @@ final class SteppedSource implements CaptureContext<ChangeRecord>, SourceStore {
     }
 
     @Override
-    public boolean isAtLeastOnce() {
+    public boolean sinksMayBeAhead() {
         return job.guarantee == ProcessingGuarantee.AT_LEAST_ONCE;
     }
 

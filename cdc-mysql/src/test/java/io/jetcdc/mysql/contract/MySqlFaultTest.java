@@ -8,6 +8,7 @@ import io.jetcdc.testkit.server.DatabaseServer;
 import io.jetcdc.testkit.server.MySqlServer;
 import io.jetcdc.testkit.server.Sql;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class MySqlFaultTest extends SqlFaultSuite {
     @Override
@@ -25,6 +26,15 @@ class MySqlFaultTest extends SqlFaultSuite {
         return List.of(
                 new Loss("binlog purged", "purged", subject -> purge(subject.sql())),
                 new Loss("binlog reset", "reset", subject -> reset(subject.sql())));
+    }
+
+    /** Such a table is read while the log streams, and here is still in the queue at the export. */
+    @Test
+    void jobFromAnOlderExportSweepsAMyIsamTableToo() throws Exception {
+        startFromAnOlderExport(false, 1_000, (subject, gate) -> {
+            subject.sql().execute("ALTER TABLE items ENGINE = MyISAM");
+            gate.closeAtStreaming();
+        });
     }
 
     String resetStatement() {

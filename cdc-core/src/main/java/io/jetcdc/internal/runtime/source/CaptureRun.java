@@ -205,8 +205,8 @@ final class CaptureRun<T> implements CaptureContext<T> {
     }
 
     @Override
-    public boolean isAtLeastOnce() {
-        return placement.guarantee() == ProcessingGuarantee.AT_LEAST_ONCE;
+    public boolean sinksMayBeAhead() {
+        return placement.overtaken() || placement.guarantee() == ProcessingGuarantee.AT_LEAST_ONCE;
     }
 
     @Override

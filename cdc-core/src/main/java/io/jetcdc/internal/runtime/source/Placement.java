@@ -2,9 +2,14 @@ package io.jetcdc.internal.runtime.source;
 
 import com.hazelcast.jet.config.ProcessingGuarantee;
 
-/** Where a capture runs, under which guarantee, and whether from the state of an earlier job. */
+/** Where a capture runs, under which guarantee, and whether from the position or an outdated export of an earlier job. */
 record Placement(
-        int processorIndex, int processorCount, int memberCount, ProcessingGuarantee guarantee, boolean takingOver) {
+        int processorIndex,
+        int processorCount,
+        int memberCount,
+        ProcessingGuarantee guarantee,
+        boolean takingOver,
+        boolean overtaken) {
 
     boolean checkpoints() {
         return guarantee != ProcessingGuarantee.NONE;

@@ -50,6 +50,9 @@ final class SourceProcessor<T> extends AbstractProcessor {
     private @Nullable SavedState saved;
     private @Nullable SavedState lastCommitted;
     private @Nullable KeptPositions positions;
+    private @Nullable CheckpointStamps stamps;
+    private @Nullable String restoredStamp;
+    private @Nullable String unsavedStamp;
     private List<byte[]> savedBytes = List.of();
     private byte[] kept = {};
     private boolean takingOver;
@@ -85,6 +88,9 @@ final class SourceProcessor<T> extends AbstractProcessor {
 
     private boolean emit() {
         CaptureRun<T> run = run();
+        if (stamps != null) {
+            stamps.runsOn();
+        }
         metrics.publish(run, false);
         if (!emitOutgoing() || Objects.requireNonNull(queues).areFull()) {
             return false;
@@ -124,12 +130,15 @@ final class SourceProcessor<T> extends AbstractProcessor {
                 demand.began(run.consumedBatches());
             }
             savedBytes = states;
+            unsavedStamp = stamps == null ? null : stamps.next(saved == null);
             unsaved = new ArrayDeque<>(states);
             emitPart(states);
         }
-        if (!emitOutgoing()) {
+        if (!emitOutgoing()
+                || (unsavedStamp != null && !tryEmitToSnapshot(BroadcastKey.broadcastKey("stamp"), unsavedStamp))) {
             return false;
         }
+        unsavedStamp = null;
         for (byte[] state = unsaved.peek(); state != null; state = unsaved.peek()) {
             String key = context().globalProcessorIndex() + "/" + unsaved.size();
             if (!tryEmitToSnapshot(BroadcastKey.broadcastKey(key), state)) {
@@ -148,6 +157,9 @@ final class SourceProcessor<T> extends AbstractProcessor {
         }
         if (success) {
             keepPosition();
+            if (stamps != null) {
+                stamps.committed();
+            }
             // An external store commits in this same phase, so only the checkpoint before is certain to be in it.
             run().commit(external == null ? saved : lastCommitted);
             lastCommitted = saved;
@@ -157,7 +169,11 @@ final class SourceProcessor<T> extends AbstractProcessor {
 
     @Override
     protected void restoreFromSnapshot(Object key, Object value) {
-        restored.add(ByteBuffer.wrap((byte[]) value));
+        if (value instanceof String stamp) {
+            restoredStamp = stamp;
+        } else {
+            restored.add(ByteBuffer.wrap((byte[]) value));
+        }
     }
 
     @Override
@@ -235,6 +251,12 @@ final class SourceProcessor<T> extends AbstractProcessor {
                 takingOver = states.isEmpty() && !listing.predecessor().isEmpty();
                 states = takingOver ? keptStates(positions) : states;
             }
+            if (first && place.checkpoints() && capture.keepsPosition() != null) {
+                stamps = new CheckpointStamps(
+                        new KeptPositions(context.hazelcastInstance(), context.vertexName()),
+                        notes().jobId(),
+                        restoredStamp);
+            }
             run = new CaptureRun<>(
                     name, capture, placement(), states, new ClusterSourceStore(context), context.logger());
             run.start();
@@ -262,14 +284,16 @@ final class SourceProcessor<T> extends AbstractProcessor {
     /** Jet counts the idle stand-ins of a single processor, and may give the real one any index. */
     private Placement placement() {
         Context context = context();
+        boolean overtaken = stamps != null && stamps.isOvertaken();
         return capture.has(Capability.SINGLE_PROCESSOR)
-                ? new Placement(0, 1, 1, context.processingGuarantee(), takingOver)
+                ? new Placement(0, 1, 1, context.processingGuarantee(), takingOver, overtaken)
                 : new Placement(
                         context.globalProcessorIndex(),
                         context.totalParallelism(),
                         context.memberCount(),
                         context.processingGuarantee(),
-                        takingOver);
+                        takingOver,
+                        overtaken);
     }
 
     private Context context() {

@@ -25,7 +25,7 @@ public final class StandaloneRun<T> implements AutoCloseable {
 
     private StandaloneRun(StreamSource<T> source, List<byte[]> restored, boolean checkpoints) {
         Placement placement = new Placement(
-                0, 1, 1, checkpoints ? ProcessingGuarantee.EXACTLY_ONCE : ProcessingGuarantee.NONE, false);
+                0, 1, 1, checkpoints ? ProcessingGuarantee.EXACTLY_ONCE : ProcessingGuarantee.NONE, false, false);
         store = new LocalStore(source.name());
         run = new CaptureRun<>(
                 source.name(),

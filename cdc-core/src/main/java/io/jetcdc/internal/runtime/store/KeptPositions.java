@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The last committed state of each source, kept in the cluster under its name and beyond its job. One live job at most
- * holds a name. Under {@code job/NAME} stands its id and whether it resumes, and under {@code state/NAME} a version, the id of the job that
- * saved the state, and the state.
+ * holds a name. Under {@code job/NAME} stands its id and whether it resumes; under {@code state/NAME} a version, the id of
+ * the job that saved the state, and the state; and under {@code stop/NAME} the stamp of the checkpoint that it stopped at.
  */
 public final class KeptPositions {
     private static final String MAP_NAME = "__jet.cdc.positions";
@@ -81,6 +81,19 @@ public final class KeptPositions {
         map.set(stateKey(), kept.encode());
     }
 
+    /** Returns what {@link #setLastStop} was given, or nothing. */
+    public String lastStop() {
+        return new String(map.getOrDefault(stopKey(), new byte[0]), UTF_8);
+    }
+
+    public void setLastStop(String stamp) {
+        if (stamp.isEmpty()) {
+            map.delete(stopKey());
+        } else {
+            map.set(stopKey(), stamp.getBytes(UTF_8));
+        }
+    }
+
     /** Tells whether there was a position. */
     public boolean forget() {
         byte[] held = map.get(holderKey());
@@ -91,11 +104,16 @@ public final class KeptPositions {
                     "cancel it first.");
         }
         map.delete(holderKey());
+        map.delete(stopKey());
         return map.remove(stateKey()) != null;
     }
 
     private String holderKey() {
         return "job/" + source;
+    }
+
+    private String stopKey() {
+        return "stop/" + source;
     }
 
     private String stateKey() {

@@ -125,6 +125,11 @@ public final class TestJob implements AutoCloseable {
 
     /** Does the same with another pipeline. */
     public void replaceFromSavedState(Pipeline next) {
+        replaceFrom(export(), next);
+    }
+
+    /** Copies the last checkpoint, while no other can end, and returns the copy's name. */
+    public String export() {
         String name = UUID.randomUUID().toString();
         IMap<Object, Object> saved = cluster.member()
                 .getMap(JobRepository.snapshotDataMapName(
@@ -133,8 +138,13 @@ public final class TestJob implements AutoCloseable {
         for (Map.Entry<Object, Object> entry : saved.entrySet()) {
             copy.set(entry.getKey(), entry.getValue());
         }
+        return name;
+    }
+
+    /** Cancels this job and starts a new one from an {@link #export}. */
+    public void replaceFrom(String export, Pipeline next) {
         close();
-        job = cluster.jet().newJob(next, config(guarantee).setInitialSnapshotName(name));
+        job = cluster.jet().newJob(next, config(guarantee).setInitialSnapshotName(export));
     }
 
     /** Returns the number of the last checkpoint that has succeeded. */

@@ -12,6 +12,7 @@ import io.jetcdc.CdcControl;
 import io.jetcdc.CdcException;
 import io.jetcdc.CdcSinks;
 import io.jetcdc.ChangeRecord;
+import io.jetcdc.Operation;
 import io.jetcdc.testkit.contract.Contract;
 import io.jetcdc.testkit.contract.Gate;
 import io.jetcdc.testkit.contract.Row;
@@ -25,6 +26,7 @@ import io.jetcdc.testkit.server.DatabaseServer;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
@@ -80,20 +82,12 @@ public abstract class SqlFaultSuite extends FaultSuite {
         try (SqlSubject subject = open()) {
             subject.create(Contract.ITEMS);
             subject.bulkLoad(Contract.ITEMS, 1_000);
-            Pipeline pipeline = Pipeline.create();
-            pipeline.readFrom(gate.guard(subject.source().build()))
-                    .withoutTimestamps()
-                    .writeTo(CdcSinks.map(
-                            map,
-                            record -> Table.idOf(record.key().toMap()),
-                            record -> Row.of(record).version()));
+            Pipeline pipeline = intoMap(subject, gate, map);
             checkpoints.attachTo(pipeline);
             gate.closeAfter(100, Gate.SNAPSHOT_ROW);
             try (TestJob job = new TestJob(cluster(), pipeline)) {
                 job.await("the first rows", () -> gate.isClosed() && !map.isEmpty());
-                job.awaitStatus(JobStatus.RUNNING);
-                job.job().suspend();
-                job.awaitStatus(JobStatus.SUSPENDED);
+                suspend(job);
                 checkpoints.hold();
                 gate.closeAfter(400, Gate.SNAPSHOT_ROW);
                 job.replaceFromSavedState();
@@ -104,7 +98,8 @@ public abstract class SqlFaultSuite extends FaultSuite {
                 job.restart(false);
                 job.await("the restart", () -> gate.executions() > executions);
                 checkpoints.release();
-                gate.open();
+                // The first job stopped at its export, so no refresh may be needed.
+                gate.closeAfter(0, record -> record.operation() == Operation.SYNC_BEGIN);
                 CdcControl.of(cluster().member(), job.job()).awaitCaughtUp(Wait.PATIENCE);
 
                 assertThat(map.keySet()).hasSize(500).allMatch(id -> id % 2 == 1);
@@ -112,6 +107,65 @@ public abstract class SqlFaultSuite extends FaultSuite {
         } finally {
             map.destroy();
         }
+    }
+
+    /** The first job has written rows that its export knows nothing of, and the second will never read them. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void jobFromAnOlderExportRemovesWhatItsPredecessorWroteLater(boolean suspendedAgain) throws Exception {
+        startFromAnOlderExport(suspendedAgain, 400, (subject, gate) -> gate.closeAfter(100, Gate.SNAPSHOT_ROW));
+    }
+
+    /** The export is taken where {@code setUp} has the gate close, and the first job then reads up to {@code laterRows}. */
+    protected final void startFromAnOlderExport(
+            boolean suspendedAgain, int laterRows, BiConsumer<SqlSubject, Gate> setUp) throws Exception {
+        Gate gate = new Gate(10);
+        IMap<Long, Long> map = cluster().member().getMap(UUID.randomUUID().toString());
+        try (SqlSubject subject = open()) {
+            subject.create(Contract.ITEMS);
+            subject.bulkLoad(Contract.ITEMS, 1_000);
+            Pipeline pipeline = intoMap(subject, gate, map);
+            setUp.accept(subject, gate);
+            try (TestJob job = new TestJob(cluster(), pipeline)) {
+                job.await("the gate", gate::isClosed);
+                suspend(job);
+                String export = job.export();
+                gate.closeAfter(laterRows, Gate.SNAPSHOT_ROW);
+                job.job().resume();
+                job.await("more rows", () -> map.size() > 300);
+                if (suspendedAgain) {
+                    suspend(job);
+                }
+                job.close();
+
+                subject.sql().execute("DELETE FROM items WHERE id % 2 = 0");
+                gate.open();
+                job.replaceFrom(export, pipeline);
+                CdcControl.of(cluster().member(), job.job()).awaitCaughtUp(Wait.PATIENCE);
+
+                assertThat(map.size()).isEqualTo(500);
+                assertThat(map.keySet()).allMatch(id -> id % 2 == 1);
+            }
+        } finally {
+            map.destroy();
+        }
+    }
+
+    private static Pipeline intoMap(SqlSubject subject, Gate gate, IMap<Long, Long> map) {
+        Pipeline pipeline = Pipeline.create();
+        pipeline.readFrom(gate.guard(subject.source().build()))
+                .withoutTimestamps()
+                .writeTo(CdcSinks.map(
+                        map,
+                        record -> Table.idOf(record.key().toMap()),
+                        record -> Row.of(record).version()));
+        return pipeline;
+    }
+
+    private static void suspend(TestJob job) {
+        job.awaitStatus(JobStatus.RUNNING);
+        job.job().suspend();
+        job.awaitStatus(JobStatus.SUSPENDED);
     }
 
     @Tag("soak")
